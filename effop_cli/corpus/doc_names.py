@@ -1,0 +1,43 @@
+"""The names by which a user may call a document."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from effop_cli.corpus.documents import composed
+from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
+
+AMBIGUOUS = -1
+
+
+class DocNames:
+    """Finds a document by id, with either slash, without its extension, or by its file name."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self.ids = {doc_id: number for number, doc_id in enumerate(ids)}
+
+    def find(self, name: str, prefixes: Iterable[str] = ("",)) -> int | None:
+        """Return the document's number, `AMBIGUOUS` where several fit, or None."""
+        name = composed(name)
+        if name in self.ids and prefixes == ("",):
+            return self.ids[name]
+        path = name.replace("\\", "/").removeprefix("./")
+        forms = [prefix + path for prefix in prefixes] + [name, path]
+        for table in (self.ids, *self._short_forms):
+            for form in forms:
+                if form in table:
+                    return table[form]
+        return None
+
+    @cached_property
+    def _short_forms(self) -> tuple[dict[str, int], dict[str, int]]:
+        paths: dict[str, int] = {}
+        file_names: dict[str, int] = {}
+        for doc_id, number in self.ids.items():
+            path = doc_id.replace("\\", "/")
+            stem, dot, suffix = path.rpartition(".")
+            forms = {path, stem} if dot + suffix.lower() in MARKUP_OF_SUFFIX else {path}
+            for form in forms - {doc_id}:
+                paths[form] = AMBIGUOUS if form in paths else number
+            for form in {form.rpartition("/")[2] for form in forms} - {doc_id}:
+                file_names[form] = AMBIGUOUS if form in file_names else number
+        return paths, file_names

@@ -1,0 +1,73 @@
+"""Find the files that a corpus folder holds."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from effop_cli.atomic import folder_kind
+from effop_cli.corpus.documents import composed
+from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
+from effop_cli.corpus.text_files import file_type
+
+TAG_FILE_NAMES = ("tags.csv", "tags.tsv", "tags.json")
+
+
+class Listing(NamedTuple):
+    """`files` pairs each relative name with its path, in the order of the names."""
+
+    files: list[tuple[str, str]]
+    other_types: Counter[str]
+    failures: list[str]
+
+
+def is_corpus_file(name: str) -> bool:
+    return file_type(name) in MARKUP_OF_SUFFIX or file_type(name) == ".jsonl"
+
+
+def is_excluded(relative: str, globs: Sequence[str]) -> bool:
+    """Match a glob against the whole relative path or its last part."""
+    names = (relative, relative.rpartition("/")[2])
+    patterns = [composed(glob).removeprefix("./").rstrip("/") for glob in globs]
+    return any(fnmatchcase(name, pattern) for pattern in patterns for name in names)
+
+
+def file_name(name: str) -> str:
+    """Spell a name from the file system alike under every locale and on every system."""
+    return composed(os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def list_folder(root: str, exclude: Sequence[str]) -> Listing:
+    listing = Listing([], Counter(), [])
+    visited: set[str] = set()
+    pending = deque([(root, "")])
+    while pending:
+        folder, prefix = pending.popleft()
+        if os.path.realpath(folder) in visited:
+            continue
+        visited.add(os.path.realpath(folder))
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError as error:
+            listing.failures.append(f"Cannot read {folder}: {error.strerror}.")
+            continue
+        for entry in entries:
+            relative = prefix + file_name(entry.name)
+            if entry.name.startswith(".") or (exclude and is_excluded(relative, exclude)):
+                continue
+            if os.path.isdir(entry.path):
+                if folder_kind(Path(entry.path)) is None:
+                    # Links wait their turn, so that a folder is known by its real name.
+                    add = pending.append if entry.is_symlink() else pending.appendleft
+                    add((entry.path, relative + "/"))
+            elif is_corpus_file(entry.name):
+                if os.path.isfile(entry.path):
+                    listing.files.append((relative, entry.path))
+                else:
+                    listing.failures.append(f"{entry.path} is a broken link, or not a plain file.")
+            elif relative.lower() not in TAG_FILE_NAMES:
+                listing.other_types[Path(entry.name).suffix.lower() or "no suffix"] += 1
+    listing.files.sort()
+    return listing

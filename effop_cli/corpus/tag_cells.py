@@ -1,0 +1,56 @@
+"""Split cells that hold several tags."""
+
+import re
+from collections.abc import Sequence
+
+from effop_cli.errors import listed
+
+SEPARATORS = (";", "|", ",", "\n")
+
+_ANGLED = re.compile(r"(?:<[^<>]++>\s*+)++")
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_LIST_ITEM = re.compile(rf"""{_QUOTED}|[^\s,\[\]"'][^,\[\]]*+""")
+_BRACKETED = re.compile(rf"\[\s*+(?:(?:{_LIST_ITEM.pattern})\s*+(?:,\s*+|(?=\])))*+\]")
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\(.)")
+
+
+def split_cells(cells: Sequence[str], separator: str | None) -> list[list[str]]:
+    """Split all the cells of one file, by `separator` or else the first of `SEPARATORS` in use."""
+    if separator == "none":
+        return [[cell] for cell in cells]
+    lists = [_written_list(cell.strip()) for cell in cells]
+    loose = [cell.strip() for cell, items in zip(cells, lists, strict=True) if items is None]
+    separator = separator or next((s for s in SEPARATORS if any(s in cell for cell in loose)), None)
+    return [
+        items if items is not None else cell.split(separator) if separator else [cell]
+        for cell, items in zip(cells, lists, strict=True)
+    ]
+
+
+def space_warning(cells: Sequence[str], split: Sequence[Sequence[str]], source: str) -> str | None:
+    """Warn when nothing was split, yet the same words recur in many combinations."""
+    if any(len(tags) > 1 for tags in split):
+        return None
+    phrases = [cell for cell in set(cells) if len(cell.split()) > 1]
+    words = [word for phrase in phrases for word in phrase.split()]
+    recurring = len(set(words)) <= 0.75 * len(words) or set(words) & set(cells)
+    if 2 * len(phrases) < len(set(cells)) or not recurring:
+        return None
+    return (
+        f"The tags in {source} look space-separated, as in {listed([min(phrases)])}."
+        " Pass --tag-separator ' ' to split them, or --tag-separator none to keep them."
+    )
+
+
+def _written_list(cell: str) -> list[str] | None:
+    """Read `<a><b>`, or a list as JSON, Python or YAML prints it."""
+    if _ANGLED.fullmatch(cell):
+        return re.findall(r"<([^<>]+)>", cell)
+    if _BRACKETED.fullmatch(cell):
+        items = _LIST_ITEM.findall(cell[1:-1])
+        return [_ESCAPE.sub(_unescaped, item[1:-1]) if item[0] in "\"'" else item for item in items]
+    return None
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[1] or bytes.fromhex(escape[0].replace("\\u", "")).decode("utf-16-be", "replace")

@@ -1,0 +1,87 @@
+"""Read a tag file, and match its rows to documents."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.corpus.documents import folded, place
+from effop_cli.corpus.json_values import Members, parse_json, strings_in
+from effop_cli.corpus.tag_cells import space_warning, split_cells
+from effop_cli.corpus.tag_sheets import TagRow, tag_sheet_rows
+from effop_cli.corpus.text_files import TextFile, file_type
+from effop_cli.errors import InputError, counted, listed
+from effop_cli.results import Listener
+from effop_cli.settings import TagSettings, TextSettings
+
+
+class MatchedTags(NamedTuple):
+    pairs: list[tuple[int, str]]
+    unmatched_rows: int
+
+
+def tag_side_file(path: str, text: TextSettings, tags: TagSettings) -> TextFile:
+    """Describe a tag, alias or keep-apart file, which share one encoding."""
+    if file_type(path) in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
+        raise InputError(f"{path} is a workbook, which effop cannot read: save it as CSV UTF-8.")
+    return TextFile(path, path, tags.tags_encoding or text.encoding, "--tags-encoding")
+
+
+def read_tag_file(
+    file: TextFile,
+    names: DocNames,
+    prefixes: Sequence[str],
+    settings: TagSettings,
+    listener: Listener,
+) -> MatchedTags:
+    if file_type(file.path) == ".json":
+        rows = list(_json_rows(file))
+    else:
+        fields = [folded(field) for field in settings.tag_field]
+        rows = list(tag_sheet_rows(file, lambda n: names.find(n, prefixes) is not None, fields))
+    if not rows:
+        raise InputError(f"The tag file {file.name} has no rows. Fill it in, or remove it.")
+    cells = list({cell: None for row in rows for cell in row.cells if cell})
+    split = split_cells(cells, settings.tag_separator)
+    if not settings.tag_separator and (warning := space_warning(cells, split, file.name)):
+        listener.warning(warning)
+    tags_in = dict(zip(cells, split, strict=True))
+
+    pairs: list[tuple[int, str]] = []
+    unmatched = []
+    for row in rows:
+        doc = names.find(row.doc, prefixes)
+        if doc == AMBIGUOUS:
+            raise InputError(
+                f"{place(file.name, row.line)}: {listed([row.doc])} fits several documents."
+                " Write its whole path, with the extension."
+            )
+        if doc is None:
+            unmatched.append(row)
+        else:
+            pairs += [(doc, tag) for tag in row.tags]
+            pairs += [(doc, tag) for cell in row.cells if cell for tag in tags_in[cell]]
+    if len(unmatched) == len(rows):
+        raise InputError(
+            f"No row of {file.name} names a document: it has {listed((r.doc for r in rows), 3)},"
+            f" and the ids are {listed(names.ids, 3)}. Mend it, or name another with --tags."
+        )
+    if unmatched:
+        listener.warning(
+            f"{place(file.name, unmatched[0].line)}: no document matches"
+            f" {counted(len(unmatched), 'row')}: {listed(row.doc for row in unmatched)}."
+        )
+    return MatchedTags(pairs, len(unmatched))
+
+
+def _json_rows(file: TextFile) -> Iterator[TagRow]:
+    text = file.read("a JSON tag file", limits.JSON_TAG_FILE_SIZE)
+    members = parse_json(text, file.name, 1) if text.strip() else Members()
+    shape = 'Write it as {"a.txt": ["one tag", "another"]}.'
+    if not isinstance(members, Members):
+        raise InputError(f"{file.name} is not an object that maps documents to tags. {shape}")
+    for doc, value in members:
+        tags = strings_in(value)
+        if tags is None:
+            raise InputError(f"{file.name}: the tags of {listed([doc])} are not a list. {shape}")
+        yield TagRow(0, doc, [], tags) if isinstance(value, str) else TagRow(0, doc, tags, [])

@@ -1,0 +1,105 @@
+"""Read a file, a .gz or standard input as text, within the limits and with errors that say where."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import TextIO
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.documents import Unreadable, place
+
+STANDARD_INPUT = "-"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """`name` is for messages, and `flag` is the option that sets `encoding`."""
+
+    path: str
+    name: str
+    encoding: str
+    flag: str = "--encoding"
+
+    @property
+    def is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.path.lower().endswith(".gz")
+
+    def read(self, what: str, limit: int) -> str:
+        with self._opened() as stream:
+            text = stream.read(limit + 1)
+        if len(text) > limit:
+            raise Unreadable(f"{self.name} {limits.too_large(what, limit)}. Split it.")
+        self.check_decoded(text, 1)
+        return text
+
+    def lines(self) -> Iterator[str]:
+        """Yield lines that end in a newline, however the file ends them. See `check_decoded`."""
+        with self._opened() as stream:
+            lines = iter(lambda: stream.readline(limits.RECORD_SIZE + 1), "")
+            for number, line in enumerate(lines, 1):
+                if len(line) > limits.RECORD_SIZE:
+                    raise self.overlong(number)
+                yield line
+
+    def overlong(self, line: int) -> Unreadable:
+        excess = limits.too_large("a record", limits.RECORD_SIZE)
+        return Unreadable(f"{place(self.name, line)} {excess}. Keep one record to a line.")
+
+    def check_decoded(self, text: str, first_line: int) -> None:
+        """Refuse bytes that did not decode. They are let through until here to learn their line."""
+        if "\0" in text and text.count("\0") * 50 > len(text):
+            raise Unreadable(
+                f"{self.name} is binary, or UTF-16 text. For UTF-16, pass {self.flag} utf-16."
+            )
+        if not text.isascii():
+            try:
+                text.encode()
+            except UnicodeEncodeError as error:
+                raise self._undecodable(first_line + text.count("\n", 0, error.start)) from None
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise Unreadable(f"{self.name} is cut off or not valid gzip ({error}).") from None
+        except UnicodeError:
+            raise self._undecodable(0) from None
+        except OSError as error:
+            raise Unreadable(f"Cannot read {self.name}: {error.strerror or error}.") from None
+
+    def _undecodable(self, line: int) -> Unreadable:
+        return Unreadable(
+            f"{place(self.name, line)} is not {self.encoding} text. Save it as UTF-8,"
+            f" or name its encoding, as in {self.flag} cp1252."
+        )
+
+    @contextmanager
+    def _opened(self) -> Iterator[TextIO]:
+        encoding = "utf-8-sig" if self.is_utf8 else self.encoding
+        with self.reading():
+            if self.path == STANDARD_INPUT:
+                stream = io.TextIOWrapper(sys.stdin.buffer, encoding, "surrogateescape")
+                try:
+                    yield stream
+                finally:
+                    stream.detach()
+            else:
+                opener = gzip.open if self.is_compressed else open
+                with opener(self.path, "rt", encoding=encoding, errors="surrogateescape") as stream:
+                    yield stream
+
+
+def file_type(path: str) -> str:
+    """Return the suffix in lower case, looking through `.gz`."""
+    return PurePath(path.lower().removesuffix(".gz")).suffix
