@@ -1,0 +1,72 @@
+"""Shards on this machine: built in processes, as that is Python's work, then used on threads."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+from typing import Any, Generic
+
+from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
+
+_WORTH_PROCESSES = 3  # fewer shards are done before a process has started
+
+
+class LocalShards(Generic[Item]):
+    def __init__(self, values: list[Item], backend: "LocalBackend") -> None:
+        self._values, self._backend = values, backend
+
+    def map(self, function: Callable[..., Answer], *shared: Any) -> Iterator[Answer]:
+        return self._backend.on_threads(function, [(value, *shared) for value in self._values])
+
+    def derive(self, function: Callable[..., Answer], each: Sequence[Any]) -> Shards[Answer]:
+        def replaced(index: int) -> Answer:
+            return function(waiting.pop(index), each[index])  # frees each old shard as it goes
+
+        waiting, self._values = dict(enumerate(self._values)), []
+        derived = self._backend.on_threads(replaced, [(index,) for index in waiting])
+        return LocalShards(list(derived), self._backend)
+
+
+class LocalBackend:
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs or usable_cores()
+        self._threads: ThreadPoolExecutor | None = None
+
+    def build(
+        self, function: Callable[[Any], Answer], inputs: Iterable[Any], on_done: Callable[[], None]
+    ) -> Shards[Answer]:
+        inputs = iter(inputs)
+        first = list(islice(inputs, _WORTH_PROCESSES))
+        answers: Iterator[Answer]
+        if self._jobs == 1 or len(first) < _WORTH_PROCESSES:
+            answers = map(function, chain(first, inputs))
+        else:
+            from effop_cli.shards.processes import in_processes
+
+            answers = in_processes(function, chain(first, inputs), self._jobs)
+        values = []
+        for answer in answers:
+            values.append(answer)
+            on_done()
+        return LocalShards(values, self)
+
+    def hold(self, values: Sequence[Item]) -> Shards[Item]:
+        return LocalShards(list(values), self)
+
+    def on_threads(
+        self, function: Callable[..., Answer], calls: list[tuple[Any, ...]]
+    ) -> Iterator[Answer]:
+        if self._jobs == 1 or len(calls) == 1:
+            return (function(*call) for call in calls)
+        threads = self._threads = self._threads or ThreadPoolExecutor(self._jobs)
+        started = (threads.submit(function, *call) for call in calls)
+        return (task.result() for task in looking_ahead(started, self._jobs + 1))
+
+    def close(self) -> None:
+        if self._threads:
+            self._threads.shutdown(cancel_futures=True)
+            self._threads = None
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
