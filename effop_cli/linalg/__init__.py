@@ -1,0 +1,1 @@
+"""Eigenpairs, resolvents and effective operators. Knows no text, tags, files or shards."""

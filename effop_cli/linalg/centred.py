@@ -1,0 +1,84 @@
+"""A matrix minus a rank-one term: how centred tags stay sparse."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.linalg.operators import Array, Sparse, densified
+
+
+@dataclass(frozen=True)
+class CentredMatrix:
+    """`base − left rightᵀ`, where `base` is dense or in compressed columns."""
+
+    base: Array | Sparse
+    left: Array
+    right: Array
+
+    @classmethod
+    def plain(cls, base: Array) -> Self:
+        return cls(base, np.zeros(base.shape[0]), np.zeros(base.shape[1]))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.left), len(self.right)
+
+    def times(self, block: Array) -> Array:
+        return np.asarray(self.base @ block - np.outer(self.left, self.right @ block))
+
+    def transposed_times(self, block: Array) -> Array:
+        return np.asarray(self.base.T @ block - np.outer(self.right, self.left @ block))
+
+    def columns(self, chosen: slice | Array = slice(None)) -> Array:
+        return densified(self.base[:, chosen]) - np.outer(self.left, self.right[chosen])
+
+    def diagonal(self) -> Array:
+        return np.asarray(self.base.diagonal() - self.left * self.right)
+
+    def gram(self) -> Array:
+        """Return `selfᵀ self` without making `self` dense."""
+        cross = self.base.T @ self.left - self.right * (self.left @ self.left) / 2
+        gram = _gram(self.base)
+        gram -= np.outer(cross, self.right)
+        gram -= np.outer(self.right, cross)
+        return gram
+
+    def part(self, rows: slice | Array, columns: slice | Array) -> Self:
+        return type(self)(self.base[:, columns][rows], self.left[rows], self.right[columns])
+
+    def scaled(self, rows: Array | None, columns: Array) -> Self:
+        base = self.base @ sparse.diags_array(columns)
+        if rows is None:
+            return type(self)(_by_columns(base), self.left, self.right * columns)
+        base = sparse.diags_array(rows) @ base
+        return type(self)(_by_columns(base), self.left * rows, self.right * columns)
+
+    def in_basis(self, basis: Array) -> Self:
+        """Return `basisᵀ self`, for dense orthonormal columns."""
+        base = self.base.astype(basis.dtype, copy=False).T @ basis
+        return type(self)(base.T.astype(float), self.left @ basis, self.right)
+
+    def above(self, other: Self) -> Self:
+        """Stack on a matrix whose columns have the same `right`."""
+        base = sparse.vstack([sparse.csc_array(m.base) for m in (self, other)], format="csc")
+        return type(self)(base, np.concatenate([self.left, other.left]), self.right)
+
+
+def _by_columns(base: Array | Sparse) -> Array | Sparse:
+    return base if isinstance(base, np.ndarray) else base.tocsc()
+
+
+def _gram(base: Array | Sparse) -> Array:
+    """Multiply the well-filled rows as dense blocks: they are few, and hold most of the work."""
+    if isinstance(base, np.ndarray):
+        return base.T @ base
+    by_rows = base.tocsr()
+    filled = np.diff(by_rows.indptr) > base.shape[1] / 16
+    thin, thick = by_rows[~filled], by_rows[filled]
+    gram = densified(thin.T @ thin)
+    for start in range(0, thick.shape[0], 2048):
+        block = thick[start : start + 2048].toarray()
+        gram += block.T @ block
+    return gram

@@ -1,0 +1,59 @@
+"""Singular values and left vectors of W, as eigenpairs of W Wᵀ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from effop_cli.linalg.centred import CentredMatrix
+from effop_cli.linalg.eigenpairs import Eigenpairs, dense_eigenpairs, with_fixed_signs
+from effop_cli.linalg.operators import Array, Sparse, block_operator, densified
+
+
+@dataclass(frozen=True)
+class Eigenbasis:
+    """Eigenvalues (r,) of a hidden block, and its eigenvectors `factor @ mixing`, kept unmultiplied.
+
+    With long documents, `factor` is the sparse W, and the product would not fit in memory.
+    """
+
+    values: Array
+    mixing: Array
+    factor: Sparse | None = None
+
+    @property
+    def vectors(self) -> LinearOperator:
+        rows = (self.mixing if self.factor is None else self.factor).shape[0]
+        return block_operator((rows, len(self.values)), lambda z: self._spread(self.mixing @ z))
+
+    def first(self, count: int) -> Array:
+        return with_fixed_signs(self._spread(self.mixing[:, :count].copy()))
+
+    def coordinates(self, matrix: CentredMatrix) -> CentredMatrix:
+        if self.factor is not None:
+            base = densified(self.factor.T @ matrix.base)
+            matrix = CentredMatrix(base, self.factor.T @ matrix.left, matrix.right)
+        return matrix.in_basis(self.mixing)
+
+    def _spread(self, block: Array) -> Array:
+        return block if self.factor is None else np.asarray(self.factor @ block)
+
+
+def complete_svd(matrix: Sparse) -> Eigenbasis:
+    """Return every nonzero σ² of a matrix with a short side, from the Gram matrix of that side."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    values, vectors = dense_eigenpairs(densified(matrix.T @ matrix if tall else matrix @ matrix.T))
+    rank = numerical_rank(values, len(values))
+    values, vectors = values[:rank], vectors[:, :rank]
+    if tall:
+        return Eigenbasis(values, vectors / np.sqrt(values), matrix)
+    return Eigenbasis(values, np.ascontiguousarray(vectors))
+
+
+def without_null_space(pairs: Eigenpairs) -> Eigenpairs:
+    return pairs.first(numerical_rank(pairs.values, len(pairs.vectors)))
+
+
+def numerical_rank(squares: Array, size: int) -> int:
+    """Count the eigenvalues of a Gram matrix of this size that rounding cannot explain."""
+    return int((squares > max(size, 100) * np.finfo(float).eps * squares.max(initial=0)).sum())
