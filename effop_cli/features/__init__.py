@@ -1,0 +1,1 @@
+"""Tokens, counts and weights: the shards of W, and T."""

@@ -1,0 +1,93 @@
+"""The tag rules: from tags as written to the 0/1 matrix T."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.corpus.documents import composed, folded
+from effop_cli.errors import unknown_name
+from effop_cli.features.assignments import Assignments
+from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.settings import TagSettings
+
+
+@dataclass(frozen=True)
+class TagMatrix:
+    """`members` is T, tags × documents. Tags are sorted by their folded names."""
+
+    names: list[str]
+    spellings: list[list[str]]
+    members: Sparse
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.diff(self.members.indptr)
+
+    @cached_property
+    def is_tagged(self) -> Array:
+        return np.bincount(self.members.indices, minlength=self.members.shape[1]) > 0
+
+    @cached_property
+    def together(self) -> Sparse:
+        """T Tᵀ: how many documents two tags share."""
+        return (self.members @ self.members.T).tocsr()
+
+    def docs_of(self, tag: int) -> Array:
+        return np.asarray(self.members.indices[self.members.indptr[tag] : self.members.indptr[tag + 1]])
+
+    def lookup(self, name: str) -> int | None:
+        return self._numbers.get(folded(name))
+
+    def find(self, name: str) -> int:
+        tag = self.lookup(name)
+        if tag is None:
+            raise unknown_name("tag", name, self.names, "'effop tags --list' shows them all.")
+        return tag
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        every = enumerate(zip(self.names, self.spellings, strict=True))
+        return {folded(each): tag for tag, (name, spellings) in every for each in (name, *spellings)}
+
+
+def matches_any(name: str, globs: Sequence[str]) -> bool:
+    return any(folded(name) == g or fnmatchcase(folded(name), g) for g in map(folded, globs))
+
+
+def tag_matrix(
+    raw: Assignments, documents: int, aliases: Mapping[str, str], settings: TagSettings
+) -> TagMatrix:
+    written = _incidence(raw.labels, raw.docs, (len(raw.spellings), documents))
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    labels: dict[str, list[int]] = defaultdict(list)
+    for label, (text, used) in enumerate(zip(raw.spellings, np.diff(written.indptr), strict=True)):
+        spelling = composed(text)
+        key = folded(aliases.get(folded(spelling), spelling))
+        if key and not any(matches_any(name, settings.exclude_tag) for name in (key, spelling)):
+            uses[key][spelling] += used
+            labels[key].append(label)
+    keys = sorted(labels)
+    pairs = np.array([(tag, label) for tag, key in enumerate(keys) for label in labels[key]], int)
+    tags, merged = pairs.reshape(-1, 2).T
+    members = _incidence(tags, merged, (len(keys), len(raw.spellings))) @ written
+    members.data[:] = 1
+    members.sort_indices()
+    kept = np.flatnonzero(np.diff(members.indptr) >= settings.min_tag_docs)
+
+    canonical = {folded(name): name for name in sorted(aliases.values())}
+    names, spellings = [], []
+    for key in (keys[tag] for tag in kept):
+        spellings.append([s for s, _ in sorted(uses[key].items(), key=lambda u: (-u[1], u[0]))])
+        own = [spelling for spelling in spellings[-1] if folded(spelling) == key]
+        names.append(own[0] if own else canonical[key])
+    return TagMatrix(names, spellings, members[kept])
+
+
+def _incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
+    indices = (rows.astype(np.int32), columns.astype(np.int32))
+    return sparse.csr_array((np.ones(len(rows)), indices), shape=shape)

@@ -1,0 +1,122 @@
+"""W, terms × documents, as shards. Only term-sized and document-sized blocks leave a shard."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
+
+from effop_cli.linalg.operators import Array, Sparse, block_operator, column_norms, spans
+from effop_cli.shards.interface import Shards
+
+
+@dataclass(frozen=True)
+class TermShard:
+    """W_sᵀ for the documents from `first` on, with columns only for the `terms` that they use.
+
+    So the cost of a shard does not grow with the vocabulary of the whole corpus.
+    """
+
+    first: int
+    terms: Array
+    matrix: Sparse
+
+    @property
+    def docs(self) -> slice:
+        return slice(self.first, self.first + self.matrix.shape[0])
+
+    def like(self, block: Array) -> Sparse:
+        return self._single if block.dtype == np.float32 else self.matrix
+
+    def widened(self, terms: int) -> Sparse:
+        entries = (self.matrix.data, self.terms[self.matrix.indices], self.matrix.indptr)
+        return sparse.csr_array(entries, shape=(self.matrix.shape[0], terms))
+
+    @cached_property
+    def _single(self) -> Sparse:
+        entries = (self.matrix.data.astype(np.float32), self.matrix.indices, self.matrix.indptr)
+        return sparse.csr_array(entries, shape=self.matrix.shape)
+
+
+class TermMatrix:
+    def __init__(self, shards: Shards[TermShard], shape: tuple[int, int]) -> None:
+        self.shards, self.shape = shards, shape
+
+    def gram(self, doc_weights: Array | None = None) -> LinearOperator:
+        """Return `W diag(doc_weights) Wᵀ` as the sum over shards."""
+
+        def product(block: Array) -> Array:
+            total = np.zeros(block.shape, block.dtype)
+            parts = self.shards.map(_gram_part, np.ascontiguousarray(block), doc_weights)
+            for terms, part in zip(self._terms, parts, strict=True):
+                part = part + total.take(terms, axis=0)
+                total[terms] = part
+            return total
+
+        return block_operator((self.shape[0],) * 2, product)
+
+    def times(self, doc_rows: Sparse) -> Sparse:
+        """Return W times a sparse documents × m matrix, in compressed columns."""
+        total = sparse.csr_array((doc_rows.shape[1], self.shape[0]))
+        for part in self.shards.map(_times_part, doc_rows.tocsr(), self.shape[0]):
+            total = total + part
+        return total.T
+
+    def project(self, block: Array) -> Array:
+        """Return `Wᵀ block`, documents × b."""
+        projected = np.empty((self.shape[1], block.shape[1]), block.dtype)
+        start = 0
+        for part in self.shards.map(_projected_part, np.ascontiguousarray(block)):
+            projected[start : start + len(part)] = part
+            start += len(part)
+        return projected
+
+    def projected_lengths(self, block: Array) -> Array:
+        """Return the length of each row of `Wᵀ block`, which itself stays with the shards."""
+        return np.concatenate(list(self.shards.map(_projected_lengths, block)))
+
+    def documents(self, chosen: Array | None = None) -> Sparse:
+        """Gather rows of Wᵀ, all of them or the `chosen` ones in ascending order."""
+        return sparse.vstack(list(self.shards.map(_rows, chosen, self.shape[0])), format="csr")
+
+    @cached_property
+    def doc_lengths(self) -> Array:
+        return np.concatenate(list(self.shards.map(_lengths)))
+
+    @cached_property
+    def _terms(self) -> list[Array]:
+        return list(self.shards.map(getattr, "terms"))
+
+
+def _gram_part(shard: TermShard, block: Array, doc_weights: Array | None) -> Array:
+    matrix = shard.like(block)
+    by_document = matrix @ block.take(shard.terms, axis=0)
+    if doc_weights is not None:
+        by_document *= doc_weights[shard.docs, None]
+    return np.asarray(matrix.T @ by_document)
+
+
+def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
+    return doc_rows[shard.docs].T.tocsr() @ shard.widened(terms)
+
+
+def _projected_part(shard: TermShard, block: Array) -> Array:
+    # Narrow slices of the block stay in the cache.
+    parts = [shard.like(block) @ block[shard.terms, part] for part in spans(block.shape[1], 64)]
+    return np.hstack(parts)
+
+
+def _projected_lengths(shard: TermShard, block: Array) -> Array:
+    return column_norms(_projected_part(shard, block).T)
+
+
+def _rows(shard: TermShard, chosen: Array | None, terms: int) -> Sparse:
+    rows = shard.widened(terms)
+    if chosen is None:
+        return rows
+    return rows[chosen[(shard.docs.start <= chosen) & (chosen < shard.docs.stop)] - shard.first]
+
+
+def _lengths(shard: TermShard) -> Array:
+    return np.asarray(np.sqrt(shard.matrix.power(2).sum(axis=1)))

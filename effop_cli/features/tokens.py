@@ -1,0 +1,92 @@
+"""Text to terms."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import regex
+import Stemmer
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.errors import UsageError
+from effop_cli.features.stop_words import ENGLISH
+from effop_cli.settings import TextSettings
+
+END_OF_CHUNK = "\n"
+
+_LONGEST_TERM = 64  # longer ones are hashes and encoded data
+_UNSPACED_SCRIPTS = "".join(
+    rf"\p{{{script}}}" for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
+)
+_UNSPACED = regex.compile(rf"(?V1)(?:[[{_UNSPACED_SCRIPTS}ー]&&\p{{L}}]\p{{M}}*+)++")
+_CHARACTER = regex.compile(r"\P{M}\p{M}*+")
+# Colour codes, soft hyphens, joiners, direction marks, variation selectors and Arabic stretching.
+_INVISIBLE = regex.compile(r"(?V1)\x1b\[[0-9;]*+m|[[\p{Cf}\p{Variation_Selector}\u0640]--\u200b]")
+_WORD = r"{first}{rest}*+(?:[._']{first}{rest}*+)*+(?:\+\++(?!{first})|#(?!{first}))?"
+_TOKEN = r"\n|(?:(?<!\S)\.(?=[a-z]{{2}}))?" + _WORD
+_ANY_TOKEN = regex.compile(_TOKEN.format(first=r"[\p{L}\p{N}]", rest=r"[\p{L}\p{N}\p{M}]"))
+_ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu)'(?=..)|'s$")
+_LETTER = regex.compile(r"\p{L}")
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    stop_words: frozenset[str]
+    stem: str | None
+
+    @classmethod
+    def of(cls, settings: TextSettings) -> Self:
+        stem = settings.stem and settings.stem.lower()
+        if stem is not None:
+            try:
+                Stemmer.Stemmer(stem)
+            except (KeyError, UnicodeError):
+                raise UsageError(f"--stem must be one of {', '.join(Stemmer.algorithms())}.") from None
+        return cls(_stop_words(settings), stem)
+
+    def terms(self, tokens: Sequence[str]) -> list[str]:
+        """Return the term for each token, or "" where it is a stop word, a number or too long."""
+        words = [_ELIDED.sub("", token) if "'" in token else token for token in tokens]
+        kept = [
+            word
+            if len(word) <= _LONGEST_TERM
+            and word not in self.stop_words
+            and (word.isalpha() or _LETTER.search(word))
+            else ""
+            for word in words
+        ]
+        return list(Stemmer.Stemmer(self.stem, 0).stemWords(kept)) if self.stem else kept
+
+
+def tokens_of(chunks: Sequence[str]) -> list[str]:
+    """Tokenise many runs of text that hold no newline, closing each with `END_OF_CHUNK`.
+
+    One pass over all of them is several times faster than a pass over each.
+    """
+    text = END_OF_CHUNK.join([c if c.isascii() and "\x1b" not in c else _normal(c) for c in chunks])
+    return list(_ANY_TOKEN.findall(text.lower() + END_OF_CHUNK)) if chunks else []
+
+
+def _normal(chunk: str) -> str:
+    # A bound on stacked marks keeps normalisation linear.
+    chunk = regex.sub(r"(\p{M}{30})\p{M}++", r"\1", chunk) if len(chunk) > 1000 else chunk
+    chunk = unicodedata.normalize("NFKC", _INVISIBLE.sub("", chunk).replace("™", " "))
+    return _UNSPACED.sub(_character_pairs, chunk.replace("’", "'").replace("İ", "i"))
+
+
+def _character_pairs(run: regex.Match[str]) -> str:
+    characters = _CHARACTER.findall(run[0])
+    return f" {' '.join(map(str.__add__, characters, characters[1:])) or run[0]} "
+
+
+def _stop_words(settings: TextSettings) -> frozenset[str]:
+    if settings.stop_words == "english":
+        return ENGLISH
+    if settings.stop_words == "none":
+        return frozenset()
+    file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
+    lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()
+    words = tokens_of([line for line in lines if not line.startswith("#")])
+    return frozenset(words) - {END_OF_CHUNK}

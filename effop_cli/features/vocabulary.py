@@ -1,0 +1,120 @@
+"""Merge the shards' terms, filter them, and weight counts."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.errors import counted
+from effop_cli.features.counting import Counts
+from effop_cli.features.strings import Strings
+from effop_cli.linalg.operators import Array, Sparse, reciprocal
+from effop_cli.settings import TextSettings
+
+
+class TermTotals(NamedTuple):
+    """`sums` has three rows: each term's documents, its count Σ c, and Σ c log c."""
+
+    terms: list[str]
+    sums: Array
+    words: int
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms in sorted order, and their global weights."""
+
+    terms: Strings
+    weights: Array
+
+    def find(self, terms: Sequence[str]) -> Array:
+        """Return each term's row of W, or −1."""
+        if 20 * len(terms) > len(self.terms):
+            rows = {term: row for row, term in enumerate(self.terms)}
+            return np.array([rows.get(term, -1) for term in terms], np.int64)
+        last = len(self.terms) - 1
+        places = [bisect_left(self.terms, term, hi=last) for term in terms]
+        found = [row if self.terms[row] == t else -1 for row, t in zip(places, terms, strict=True)]
+        return np.array(found, np.int64)
+
+
+class Merged(NamedTuple):
+    """`rows` has, for each shard, its terms' rows of W or −1. `why_empty` names the last filter."""
+
+    vocabulary: Vocabulary
+    rows: list[Array]
+    why_empty: str
+
+
+def term_totals(counts: Counts) -> TermTotals:
+    columns, cells = counts.matrix.indices, counts.matrix.data.astype(float)
+    addends = (None, cells, cells * np.log(cells))
+    sums = [np.bincount(columns, addend, len(counts.terms)) for addend in addends]
+    return TermTotals(counts.terms, np.array(sums, float), counts.words)
+
+
+def merge_terms(shards: Iterable[TermTotals], documents: int, settings: TextSettings) -> Merged:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    parts, words = [], 0
+    for shard in shards:
+        parts.append((np.fromiter(map(numbers.__getitem__, shard.terms), np.int64), shard.sums))
+        words += shard.words
+    sums = np.zeros((3, len(numbers)))
+    for positions, part in parts:
+        sums[:, positions] += part
+    terms = sorted(numbers)
+    order = np.array([numbers[term] for term in terms], np.int64)
+    kept, why_empty = _filtered(sums[0, order], documents, settings, words)
+    rows = np.full(len(terms), -1)
+    rows[order[kept]] = np.arange(len(kept))
+    weights = _global_weights(sums[:, order[kept]], documents, settings.weighting)
+    vocabulary = Vocabulary(Strings.of(terms[i] for i in kept), weights)
+    return Merged(vocabulary, [rows[positions] for positions, _ in parts], why_empty)
+
+
+def weighted(counts: Sparse, weights: Array, weighting: str) -> Sparse:
+    """Weight documents × terms counts, given those terms' global weights."""
+    cells = counts.data.astype(float)
+    if weighting != "count":
+        cells = (np.log1p(cells) if weighting == "log-entropy" else cells) * weights[counts.indices]
+        documents = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        cells *= reciprocal(np.sqrt(np.bincount(documents, cells**2)))[documents]
+    return sparse.csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _filtered(
+    frequency: Array, documents: int, settings: TextSettings, words: int
+) -> tuple[Array, str]:
+    common = frequency >= settings.min_df
+    kept = np.flatnonzero(common & (frequency <= settings.max_df * documents * (1 + 1e-12)))
+    if settings.max_terms:
+        kept = np.sort(kept[np.argsort(-frequency[kept], kind="stable")[: settings.max_terms]])
+    if len(kept):
+        why = ""
+    elif not words:
+        why = "the documents hold no words. Check --text-field and --markup"
+    elif not len(frequency):
+        why = "every word is a stop word or a number. Try --stop-words none"
+    elif not common.any():
+        why = (
+            f"--min-df {settings.min_df} removed them all, as no word is in that many of the"
+            f" {counted(documents, 'document')}. Try --min-df 1"
+        )
+    else:
+        why = f"--max-df {settings.max_df:g} removed the last of them. Try --max-df 1"
+    return kept, why
+
+
+def _global_weights(sums: Array, documents: int, weighting: str) -> Array:
+    frequency, total, total_log = sums
+    if weighting == "log-entropy":
+        entropy = np.log(total) - total_log / total
+        return np.asarray(1 - entropy / np.log(documents + 1))
+    if weighting == "tfidf":
+        return np.asarray(1 + np.log((1 + documents) / (1 + frequency)))
+    return np.ones(len(frequency))
