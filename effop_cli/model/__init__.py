@@ -1,0 +1,1 @@
+"""The one `Model` that every analysis takes, and its forms on disk."""

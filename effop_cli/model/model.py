@@ -1,0 +1,63 @@
+"""The one object that every analysis takes."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, Self
+
+from effop_cli.errors import InputError
+from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.model.tag_part import TagPart
+from effop_cli.model.text_part import TextPart
+from effop_cli.results import Listener
+from effop_cli.shards.interface import Backend
+
+
+class Model:
+    """A corpus, counted and weighted, with its tags. `effop_cli.load` makes one.
+
+    Only `summary`, `close` and use in a `with` block are public.
+    """
+
+    def __init__(self, text: TextPart, tags: TagPart, backend: Backend, listener: Listener) -> None:
+        self.text, self.tags, self.backend, self.listener = text, tags, backend, listener
+
+    @property
+    def summary(self) -> Mapping[str, int]:
+        """The counts that every result's summary starts with."""
+        terms, documents = self.text.matrix.shape
+        return {
+            "documents": documents,
+            "terms": terms,
+            "tags": len(self.tags.matrix.names),
+            "untagged": documents - int(self.tags.matrix.is_tagged.sum()),
+            "skipped": self.text.skipped,
+            "unmatched_tag_rows": self.tags.unmatched_rows,
+        }
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        options = asdict(self.text.settings) | asdict(self.tags.settings)
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in options.items()}
+
+    def require_tags(self) -> TagMatrix:
+        if self.tags.matrix.names:
+            return self.tags.matrix
+        if any(spelling.strip() for spelling in self.tags.raw.spellings):
+            raise InputError("No tags are left after --min-tag-docs and --exclude-tag. Loosen them.")
+        raise InputError(
+            "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
+            " with 'tags:', or pass --tags FILE, --tag-field NAME or --folder-tags."
+        )
+
+    def close(self) -> None:
+        """Stop the threads, or leave the Dask cluster. Read any results first."""
+        self.backend.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "<Model of {documents} documents, {terms} terms and {tags} tags>".format(**self.summary)

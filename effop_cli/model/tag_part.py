@@ -1,0 +1,25 @@
+"""The tags of a corpus: as they were written, and after the rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from effop_cli.features.assignments import Assignments
+from effop_cli.features.tag_matrix import TagMatrix, tag_matrix
+from effop_cli.settings import TagSettings
+
+
+@dataclass(frozen=True)
+class TagPart:
+    """`raw` is kept so that other aliases can be applied to a saved model."""
+
+    settings: TagSettings
+    raw: Assignments
+    aliases: Mapping[str, str]
+    documents: int
+    sources: tuple[str, ...]
+    unmatched_rows: int
+
+    @cached_property
+    def matrix(self) -> TagMatrix:
+        return tag_matrix(self.raw, self.documents, self.aliases, self.settings)

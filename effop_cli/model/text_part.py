@@ -1,0 +1,125 @@
+"""The text of a corpus: W, its vocabulary, its documents and its SVD."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.errors import InputError, listed, unknown_name
+from effop_cli.features.corpus_scan import Catalogue
+from effop_cli.features.counting import Counts, count_texts
+from effop_cli.features.term_matrix import TermMatrix
+from effop_cli.features.tokens import Tokenizer
+from effop_cli.features.vocabulary import Vocabulary, weighted
+from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
+from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.linalg.svd import Eigenbasis, complete_svd, without_null_space
+from effop_cli.results import Listener
+from effop_cli.settings import LOOSE_TOLERANCE, TIGHT_TOLERANCE, TextSettings
+
+SMALL_SIDE = 1500
+
+
+@dataclass
+class Concepts:
+    """σ² and U as solved for `rank`, `tol` and `seed`. There are fewer where W's rank is lower."""
+
+    pairs: Eigenpairs
+    rank: int
+    tol: float
+    seed: int
+    doc_lengths: Array | None = None
+
+
+@dataclass
+class TextPart:
+    settings: TextSettings
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    matrix: TermMatrix
+    catalogue: Catalogue
+    skipped: int
+    why_empty: str = ""
+    fitted: Concepts | None = None
+    _latest: Concepts | None = field(default=None, init=False)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether dense LAPACK can take all of W."""
+        return min(self.matrix.shape) <= SMALL_SIDE
+
+    @property
+    def default_tol(self) -> float:
+        if self.is_small:
+            return TIGHT_TOLERANCE
+        return self.fitted.tol if self.fitted else LOOSE_TOLERANCE
+
+    @property
+    def default_rank(self) -> int:
+        n = self.matrix.shape[1]
+        return self.fitted.rank if self.fitted else min(400, max(n // 10, min(n // 2, 50), 2))
+
+    def require_terms(self) -> None:
+        if self.why_empty:
+            raise InputError(f"No terms are left: {self.why_empty}.")
+
+    @cached_property
+    def eigenbasis(self) -> Eigenbasis:
+        """Every nonzero eigenpair of W Wᵀ. Dense in the shorter side of W."""
+        return complete_svd(self.matrix.documents().T)
+
+    def concepts(self, rank: int, tol: float, seed: int, listener: Listener) -> Concepts:
+        """Return the top `rank` eigenpairs of W Wᵀ, from the saved ones where those suffice."""
+        self.require_terms()
+        for known in (self._latest, self.fitted):
+            if known and (known.rank, known.tol, known.seed) == (rank, tol, seed):
+                return known
+        saved, gram = self.fitted, self.matrix.gram()
+        if saved and saved.rank >= rank and saved.tol <= tol and saved.seed == seed:
+            pairs = saved.pairs.first(rank)
+        elif self.is_small or 2 * rank > min(self.matrix.shape):
+            values, vectors = self.eigenbasis.values[:rank], self.eigenbasis.first(rank)
+            residuals = residual_norms(gram, values[-8:], vectors[:, -8:]) / values[-8:]
+            pairs = Eigenpairs(values, vectors, float(residuals.max()))
+        else:
+            progress = partial(listener.progress, "Finding concepts")
+            pairs = without_null_space(top_eigenpairs(gram, rank, tol, seed, progress))
+        self._latest = Concepts(pairs, rank, tol, seed)
+        return self._latest
+
+    def projected_lengths(self, concepts: Concepts) -> Array:
+        """Return the length of each row of V Σ."""
+        if concepts.doc_lengths is None:
+            concepts.doc_lengths = self.matrix.projected_lengths(concepts.pairs.vectors)
+        return concepts.doc_lengths
+
+    def weigh(self, counts: Counts) -> Sparse:
+        """Return new documents as rows of Wᵀ, with the weights of this corpus."""
+        rows = self.vocabulary.find(counts.terms)
+        known = counts.matrix[:, np.flatnonzero(rows >= 0)]
+        entries = (known.data, rows[rows >= 0][known.indices], known.indptr)
+        spread = sparse.csr_array(entries, shape=(known.shape[0], self.matrix.shape[0]))
+        return weighted(spread, self.vocabulary.weights, self.settings.weighting)
+
+    def weigh_texts(self, texts: Iterable[str]) -> Sparse:
+        return self.weigh(count_texts(texts, self.tokenizer))
+
+    @cached_property
+    def doc_names(self) -> DocNames:
+        return DocNames(self.catalogue.ids)
+
+    def find_doc(self, name: str) -> int:
+        doc = self.doc_names.find(name)
+        if doc == AMBIGUOUS:
+            raise InputError(f"{listed([name])} fits several documents. Give the whole id.")
+        if doc is None:
+            ids = self.doc_names.ids
+            raise unknown_name("document", name, ids, f"The ids are {listed(ids, 3)}.")
+        return doc
+
+    def title_of(self, doc_id: str) -> str:
+        doc = self.doc_names.ids.get(doc_id)
+        return "" if doc is None else self.catalogue.titles[doc]
