@@ -1,3 +1,73 @@
-"""Latent semantic analysis and effective operators for tagged collections."""
+"""Latent semantic analysis and effective operators for tagged collections.
+
+The names in `__all__` are the public API. Each is imported on first use, so that `effop --help`
+loads no numerical library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from effop_cli.analysis.audit import audit
+    from effop_cli.analysis.cluster import cluster
+    from effop_cli.analysis.duplicates import duplicates
+    from effop_cli.analysis.explain import explain
+    from effop_cli.analysis.lsa import fit, lsa
+    from effop_cli.analysis.related import tags
+    from effop_cli.analysis.report import report
+    from effop_cli.analysis.similar import similar
+    from effop_cli.analysis.spectrum import spectrum
+    from effop_cli.analysis.suggest import evaluate_suggestions, suggest
+    from effop_cli.analysis.tag_list import list_tags
+    from effop_cli.errors import EffopError, InputError, NumericalError, UsageError
+    from effop_cli.linalg.any_matrix import EffectiveOperator, effective_operator
+    from effop_cli.model.export import export
+    from effop_cli.model.loading import load
+    from effop_cli.model.model import Model
+    from effop_cli.output.alias_draft import write_aliases
+    from effop_cli.output.report_folder import write_report
+    from effop_cli.output.writing import write
+    from effop_cli.results import Listener, Report, Result
 
 __version__ = "0.1.0"
+
+_NAMES_IN_MODULE = {
+    "analysis.audit": ["audit"],
+    "analysis.cluster": ["cluster"],
+    "analysis.duplicates": ["duplicates"],
+    "analysis.explain": ["explain"],
+    "analysis.lsa": ["fit", "lsa"],
+    "analysis.related": ["tags"],
+    "analysis.report": ["report"],
+    "analysis.similar": ["similar"],
+    "analysis.spectrum": ["spectrum"],
+    "analysis.suggest": ["evaluate_suggestions", "suggest"],
+    "analysis.tag_list": ["list_tags"],
+    "errors": ["EffopError", "InputError", "NumericalError", "UsageError"],
+    "linalg.any_matrix": ["EffectiveOperator", "effective_operator"],
+    "model.export": ["export"],
+    "model.loading": ["load"],
+    "model.model": ["Model"],
+    "output.alias_draft": ["write_aliases"],
+    "output.report_folder": ["write_report"],
+    "output.writing": ["write"],
+    "results": ["Listener", "Report", "Result"],
+}
+
+__all__ = [
+    "EffectiveOperator", "EffopError", "InputError", "Listener", "Model", "NumericalError",
+    "Report", "Result", "UsageError", "audit", "cluster", "duplicates", "effective_operator",
+    "evaluate_suggestions", "explain", "export", "fit", "list_tags", "load", "lsa", "report",
+    "similar", "spectrum", "suggest", "tags", "write", "write_aliases", "write_report",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for module, names in _NAMES_IN_MODULE.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

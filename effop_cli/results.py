@@ -43,7 +43,10 @@ class Captions:
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """How a result reads best. `spread` heads the columns that a last, list-valued one fills."""
+    """How a result reads best. `spread` heads the columns that a last, list-valued one fills.
+
+    A table shows at most `head` lines, and says `empty` when there are none.
+    """
 
     title: str
     grouping: Grouping | None = None
@@ -51,6 +54,8 @@ class Layout:
     omit: tuple[str, ...] = ()
     spread: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    head: int = 50
+    empty: str = "Nothing found."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +72,14 @@ class Result:
     blocks: Callable[[], Iterable[Sequence[Row]]] = field(repr=False)
     most_rows: int = field(repr=False)
     layout: Layout = field(repr=False)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The columns of a flat table, which `spread_out` fills."""
+        return (*self.columns[:-1], *self.layout.spread) if self.layout.spread else self.columns
+
+    def spread_out(self, row: Row) -> Row:
+        return (*row[:-1], *row[-1]) if self.layout.spread else row
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for block in self.blocks():

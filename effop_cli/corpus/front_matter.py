@@ -86,7 +86,9 @@ def _yaml_members(block: str, source: str, first_line: int) -> list[tuple[str, A
             " Close its brackets, and quote any value that holds a colon."
         ) from None
     if not isinstance(root, yaml.MappingNode):
-        raise Unreadable(f"{place(source, first_line)}: the front matter is not 'key: value' lines.")
+        raise Unreadable(
+            f"{place(source, first_line)}: the front matter is not 'key: value' lines."
+        )
     named = {
         key: node for key, node in root.value if isinstance(key.value, str) and len(key.value) < 200
     }

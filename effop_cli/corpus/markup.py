@@ -46,7 +46,9 @@ def plain_text(text: str, markup: str) -> str:
 def split_html_title(text: str) -> tuple[str, str]:
     """Return a page's title, and the page without it."""
     found = _TITLE.search(text)
-    return (_unescaped(found[1]), text[: found.start()] + text[found.end() :]) if found else ("", text)
+    return (
+        (_unescaped(found[1]), text[: found.start()] + text[found.end() :]) if found else ("", text)
+    )
 
 
 def looks_like_html(text: str) -> bool:

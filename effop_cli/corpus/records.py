@@ -61,14 +61,18 @@ class RecordReader:
         tags: list[str] = []
         cells: list[str] = []
         for i in at.tags:
-            (cells if type(values[i]) is str and i not in at.single_tags else tags).extend(strings(i))
+            (cells if type(values[i]) is str and i not in at.single_tags else tags).extend(
+                strings(i)
+            )
         doc_id = composed(" ".join(strings(at.id[0]))) if at.id else ""
         return Document(doc_id or number, title, text, source, line, tags, cells)
 
     def _locate(self, names: tuple[str, ...]) -> _Positions:
         keys = [folded(name) for name in names]
         self.fields_seen.update(keys)
-        single = {i for i, key in enumerate(keys) if key == "tag" or NUMBERED_TAG_COLUMN.fullmatch(key)}
+        single = {
+            i for i, key in enumerate(keys) if key == "tag" or NUMBERED_TAG_COLUMN.fullmatch(key)
+        }
         titled = "title" not in self._text_fields and "title" not in self._tag_fields
         positions = _Positions(
             [i for i, key in enumerate(keys) if key == self._id_field],
@@ -101,7 +105,9 @@ def missing_text(where: str, wanted: Sequence[str], found: Sequence[str]) -> str
     )
 
 
-def record_table(file: TextFile, settings: TextSettings) -> tuple[tuple[str, ...], Iterator[SheetRow]]:
+def record_table(
+    file: TextFile, settings: TextSettings
+) -> tuple[tuple[str, ...], Iterator[SheetRow]]:
     """Return a table's header, which is its first row that names the text, and the rows below."""
     wanted = text_fields(settings)
 

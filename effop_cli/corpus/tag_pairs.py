@@ -36,7 +36,9 @@ def read_aliases(file: TextFile) -> dict[str, str]:
     for alias, canonical in read_pairs(file):
         if folded(targets.setdefault(folded(alias), canonical)) != folded(canonical):
             both = listed([targets[folded(alias)], canonical])
-            raise InputError(f"{file.name} merges {listed([alias])} into both {both}. Keep one row.")
+            raise InputError(
+                f"{file.name} merges {listed([alias])} into both {both}. Keep one row."
+            )
     resolved: dict[str, str] = {}
     for alias, name in targets.items():
         chain = {alias: None}

@@ -105,7 +105,9 @@ def _own_tags(
     for source, runs in cells_of_file.items():
         cells = Assignments.joined(runs)
         split = split_cells(cells.spellings, settings.tag_separator)
-        if not settings.tag_separator and (warning := space_warning(cells.spellings, split, source)):
+        if not settings.tag_separator and (
+            warning := space_warning(cells.spellings, split, source)
+        ):
             listener.warning(warning)
         assigned.append(cells.expanded(split))
     return Assignments.joined(assigned)

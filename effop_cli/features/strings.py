@@ -45,5 +45,10 @@ class Strings:
         return type(self), (self.data, self.bounds)
 
     @cached_property
+    def places(self) -> Array:
+        """Each string's place in sorted order."""
+        return np.argsort(sorted(range(len(self)), key=list(self).__getitem__))
+
+    @cached_property
     def _bytes(self) -> memoryview:
         return self.data.data

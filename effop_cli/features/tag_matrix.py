@@ -38,7 +38,9 @@ class TagMatrix:
         return (self.members @ self.members.T).tocsr()
 
     def docs_of(self, tag: int) -> Array:
-        return np.asarray(self.members.indices[self.members.indptr[tag] : self.members.indptr[tag + 1]])
+        return np.asarray(
+            self.members.indices[self.members.indptr[tag] : self.members.indptr[tag + 1]]
+        )
 
     def lookup(self, name: str) -> int | None:
         return self._numbers.get(folded(name))
@@ -52,7 +54,9 @@ class TagMatrix:
     @cached_property
     def _numbers(self) -> dict[str, int]:
         every = enumerate(zip(self.names, self.spellings, strict=True))
-        return {folded(each): tag for tag, (name, spellings) in every for each in (name, *spellings)}
+        return {
+            folded(each): tag for tag, (name, spellings) in every for each in (name, *spellings)
+        }
 
 
 def matches_any(name: str, globs: Sequence[str]) -> bool:

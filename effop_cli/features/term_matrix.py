@@ -1,5 +1,6 @@
 """W, terms × documents, as shards. Only term-sized and document-sized blocks leave a shard."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,10 +68,14 @@ class TermMatrix:
         """Return `Wᵀ block`, documents × b."""
         projected = np.empty((self.shape[1], block.shape[1]), block.dtype)
         start = 0
-        for part in self.shards.map(_projected_part, np.ascontiguousarray(block)):
+        for part in self.projections(block):
             projected[start : start + len(part)] = part
             start += len(part)
         return projected
+
+    def projections(self, block: Array) -> Iterator[Array]:
+        """Yield `Wᵀ block` a shard at a time."""
+        return self.shards.map(_projected_part, np.ascontiguousarray(block))
 
     def projected_lengths(self, block: Array) -> Array:
         """Return the length of each row of `Wᵀ block`, which itself stays with the shards."""
@@ -83,6 +88,13 @@ class TermMatrix:
     @cached_property
     def doc_lengths(self) -> Array:
         return np.concatenate(list(self.shards.map(_lengths)))
+
+    def term_squares(self, doc_weights: Array | None = None) -> Array:
+        """Return the diagonal of `gram(doc_weights)`."""
+        total = np.zeros(self.shape[0])
+        for terms, part in zip(self._terms, self.shards.map(_squares, doc_weights), strict=True):
+            total[terms] += part
+        return total
 
     @cached_property
     def _terms(self) -> list[Array]:
@@ -120,3 +132,8 @@ def _rows(shard: TermShard, chosen: Array | None, terms: int) -> Sparse:
 
 def _lengths(shard: TermShard) -> Array:
     return np.asarray(np.sqrt(shard.matrix.power(2).sum(axis=1)))
+
+
+def _squares(shard: TermShard, doc_weights: Array | None) -> Array:
+    weights = np.ones(shard.matrix.shape[0]) if doc_weights is None else doc_weights[shard.docs]
+    return np.asarray(weights @ shard.matrix.power(2))

@@ -18,7 +18,8 @@ END_OF_CHUNK = "\n"
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
 _UNSPACED_SCRIPTS = "".join(
-    rf"\p{{{script}}}" for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
+    rf"\p{{{script}}}"
+    for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
 )
 _UNSPACED = regex.compile(rf"(?V1)(?:[[{_UNSPACED_SCRIPTS}ー]&&\p{{L}}]\p{{M}}*+)++")
 _CHARACTER = regex.compile(r"\P{M}\p{M}*+")
@@ -43,7 +44,9 @@ class Tokenizer:
             try:
                 Stemmer.Stemmer(stem)
             except (KeyError, UnicodeError):
-                raise UsageError(f"--stem must be one of {', '.join(Stemmer.algorithms())}.") from None
+                raise UsageError(
+                    f"--stem must be one of {', '.join(Stemmer.algorithms())}."
+                ) from None
         return cls(_stop_words(settings), stem)
 
     def terms(self, tokens: Sequence[str]) -> list[str]:

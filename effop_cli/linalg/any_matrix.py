@@ -49,7 +49,12 @@ def effective_operator(
 ) -> EffectiveOperator:
     """Hide all but the `visible` indices of a dense, sparse or `LinearOperator` symmetric matrix."""
     SolverSettings(
-        method=method, lambda_=lambda_, lambda_index=lambda_index, damping=damping, tol=tol, seed=seed
+        method=method,
+        lambda_=lambda_,
+        lambda_index=lambda_index,
+        damping=damping,
+        tol=tol,
+        seed=seed,
     )
     partition = _split(_checked(matrix), np.asarray(visible))
     direct, whole = partition.visible.columns(), partition.whole
@@ -121,7 +126,9 @@ def _split(operator: LinearOperator, visible: Array) -> Partition:
     )
 
 
-def _resolvent(partition: Partition, shift: float, damping: float, tol: float, seed: int) -> Resolvent:
+def _resolvent(
+    partition: Partition, shift: float, damping: float, tol: float, seed: int
+) -> Resolvent:
     size = partition.hidden.shape[0]
     if size > _SMALL:
         top = top_eigenpairs(partition.hidden, 1, 1e-6, seed)

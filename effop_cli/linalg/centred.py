@@ -37,6 +37,10 @@ class CentredMatrix:
     def diagonal(self) -> Array:
         return np.asarray(self.base.diagonal() - self.left * self.right)
 
+    def column_squares(self) -> Array:
+        squares = (self.base * self.base).sum(axis=0) - 2 * self.right * (self.left @ self.base)
+        return np.asarray(squares + self.right**2 * (self.left @ self.left))
+
     def gram(self) -> Array:
         """Return `selfᵀ self` without making `self` dense."""
         cross = self.base.T @ self.left - self.right * (self.left @ self.left) / 2

@@ -10,7 +10,9 @@ from effop_cli.linalg.operators import Array, column_dots, column_norms, recipro
 MOST_STEPS = 2000
 
 
-def solve_definite(product: Callable[[Array], Array], rhs: Array, tol: float) -> tuple[Array, float]:
+def solve_definite(
+    product: Callable[[Array], Array], rhs: Array, tol: float
+) -> tuple[Array, float]:
     """Solve a positive definite system. Return the solution and its worst relative residual."""
     scales = reciprocal(column_norms(rhs))
     solution, residual = np.zeros_like(rhs), rhs * scales

@@ -34,7 +34,11 @@ class Eigenpairs:
 
 
 def top_eigenpairs(
-    operator: LinearOperator, count: int, tol: float, seed: int, progress: Progress = ignore_progress
+    operator: LinearOperator,
+    count: int,
+    tol: float,
+    seed: int,
+    progress: Progress = ignore_progress,
 ) -> Eigenpairs:
     size = operator.shape[0]
     dtype = precision_for(tol)

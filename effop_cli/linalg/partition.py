@@ -52,7 +52,10 @@ class Partition:
 
     def scaled(self, factors: Array) -> Self:
         """Multiply each visible variable's row of X, where G = X Xᵀ."""
-        visible, coupling = self.visible.scaled(factors, factors), self.coupling.scaled(None, factors)
+        visible, coupling = (
+            self.visible.scaled(factors, factors),
+            self.coupling.scaled(None, factors),
+        )
         return replace(self, visible=visible, coupling=coupling)
 
     def in_eigenbasis(self, eigenbasis: Eigenbasis) -> Self:
@@ -61,7 +64,9 @@ class Partition:
         return replace(
             self,
             coupling=eigenbasis.coordinates(self.coupling),
-            hidden=block_operator((len(poles),) * 2, lambda z: (poles[:, None] * z).astype(z.dtype)),
+            hidden=block_operator(
+                (len(poles),) * 2, lambda z: (poles[:, None] * z).astype(z.dtype)
+            ),
             poles=poles,
             basis=eigenbasis.vectors if self.basis is None else self.basis @ eigenbasis.vectors,
         )

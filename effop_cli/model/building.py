@@ -75,7 +75,9 @@ def _text_part(scan: Scan, settings: TextSettings, tokenizer: Tokenizer) -> Text
         for first, local in zip(scan.firsts, rows, strict=True)
     ]
     matrix = TermMatrix(scan.shards.derive(_weighed, each), (len(vocabulary.terms), documents))
-    return TextPart(settings, tokenizer, vocabulary, matrix, scan.catalogue, scan.skipped, why_empty)
+    return TextPart(
+        settings, tokenizer, vocabulary, matrix, scan.catalogue, scan.skipped, why_empty
+    )
 
 
 def _totals(shard: CountedShard) -> TermTotals:

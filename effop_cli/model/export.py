@@ -28,4 +28,6 @@ def export(model: Model, folder: StrPath) -> None:
 
 def _write_names(path: Path, names: Iterable[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.writelines(_LINE_BREAK.sub(lambda m: ascii(m[0])[1:-1], name) + "\n" for name in names)
+        stream.writelines(
+            _LINE_BREAK.sub(lambda m: ascii(m[0])[1:-1], name) + "\n" for name in names
+        )

@@ -35,7 +35,9 @@ from effop_cli.shards.interface import Backend
 from effop_cli.shards.local import LocalBackend
 
 
-def load(*corpus: StrPath, listener: Listener | None = None, **options: Unpack[LoadOptions]) -> Model:
+def load(
+    *corpus: StrPath, listener: Listener | None = None, **options: Unpack[LoadOptions]
+) -> Model:
     """Read folders and record files, or open one saved model. Keywords are the command's flags."""
     refuse_unknown(options, LoadOptions)
     text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
@@ -91,7 +93,10 @@ def _reopened(
     # How the old tags were laid out says nothing about the new file.
     layout = updated(TagSettings(), options)
     asked_tags = replace(
-        asked_tags, tag_field=layout.tag_field, tag_separator=layout.tag_separator, folder_tags=False
+        asked_tags,
+        tag_field=layout.tag_field,
+        tag_separator=layout.tag_separator,
+        folder_tags=False,
     )
     files = {os.fspath(options["tags"]): [""]}
     return text, tag_part(text, Assignments.of([]), files, asked_tags, aliases, listener)

@@ -43,7 +43,9 @@ class Model:
         if self.tags.matrix.names:
             return self.tags.matrix
         if any(spelling.strip() for spelling in self.tags.raw.spellings):
-            raise InputError("No tags are left after --min-tag-docs and --exclude-tag. Loosen them.")
+            raise InputError(
+                "No tags are left after --min-tag-docs and --exclude-tag. Loosen them."
+            )
         raise InputError(
             "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
             " with 'tags:', or pass --tags FILE, --tag-field NAME or --folder-tags."
@@ -60,4 +62,6 @@ class Model:
         self.close()
 
     def __repr__(self) -> str:
-        return "<Model of {documents} documents, {terms} terms and {tags} tags>".format(**self.summary)
+        return "<Model of {documents} documents, {terms} terms and {tags} tags>".format(
+            **self.summary
+        )

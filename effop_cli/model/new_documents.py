@@ -27,7 +27,12 @@ class NewDocuments(NamedTuple):
 def read_new(model: Model, path: StrPath, settings: TextSettings | None = None) -> NewDocuments:
     text, tags = model.text, replace(model.tags.settings, tags=None, min_tag_docs=1)
     scan = scan_corpus(
-        [os.fspath(path)], settings or text.settings, tags, text.tokenizer, model.backend, model.listener
+        [os.fspath(path)],
+        settings or text.settings,
+        tags,
+        text.tokenizer,
+        model.backend,
+        model.listener,
     )
     parts = [text.weigh(counts) for counts in scan.shards.map(getattr, "counts")]
     rows = sparse.vstack([sparse.csr_array((0, text.matrix.shape[0])), *parts], format="csr")

@@ -98,7 +98,9 @@ def _get_text(entry: dict[str, Any], arrays: ArrayReader, backend: Backend) -> T
     catalogue = Catalogue(*map(arrays.get_strings, ("ids", "titles", "snippets")))
     docs, terms, cells = arrays.get("shard-sizes").T
     lengths = {"terms": terms, "data": cells, "indices": cells, "indptr": docs + 1}
-    parts = [np.split(arrays.get(f"shard-{n}"), np.cumsum(each)[:-1]) for n, each in lengths.items()]
+    parts = [
+        np.split(arrays.get(f"shard-{n}"), np.cumsum(each)[:-1]) for n, each in lengths.items()
+    ]
     shards, first = [], 0
     for local_terms, data, indices, indptr in zip(*parts, strict=True):
         # The constructor would copy a slice of a mapped file, so the arrays are set afterwards.
@@ -126,7 +128,9 @@ def _put_concepts(concepts: Concepts, text: TextPart, arrays: ArrayWriter) -> di
 
 
 def _get_concepts(entry: dict[str, Any], arrays: ArrayReader) -> Concepts:
-    pairs = Eigenpairs(arrays.get("eigenvalues"), arrays.get("term-vectors"), float(entry["residual"]))
+    pairs = Eigenpairs(
+        arrays.get("eigenvalues"), arrays.get("term-vectors"), float(entry["residual"])
+    )
     solved_for = int(entry["rank"]), float(entry["tol"]), int(entry["seed"])
     return Concepts(pairs, *solved_for, arrays.get("doc-lengths"))
 

@@ -1,0 +1,122 @@
+"""`lsa`: concepts, neighbours and vectors. `fit` saves the same work."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+
+from effop_cli.analysis.answer import Stream, answer, cells
+from effop_cli.analysis.concept_space import ConceptSpace
+from effop_cli.analysis.neighbours import Queries, neighbours
+from effop_cli.analysis.ranking import best
+from effop_cli.atomic import check_folder
+from effop_cli.features.strings import Strings
+from effop_cli.linalg.operators import Array, spans
+from effop_cli.model.model import Model
+from effop_cli.model.new_documents import read_new
+from effop_cli.model.storage import save_parts
+from effop_cli.results import Grouping, Layout, Result, Row
+from effop_cli.settings import (
+    LsaOptions,
+    Show,
+    StrPath,
+    refuse_given,
+    require_choice,
+    rows_wanted,
+    solver_settings,
+)
+
+_VECTORS_IN_A_BLOCK = 1024
+
+
+def lsa(
+    model: Model,
+    *,
+    show: Show = "concepts",
+    top: int | None = None,
+    for_: StrPath | None = None,
+    **options: Unpack[LsaOptions],
+) -> Result:
+    """Run latent semantic analysis. `for_` is another corpus, folded in for `doc-vectors`."""
+    require_choice("show", show, Show)
+    if show != "doc-vectors":
+        refuse_given({"for_": for_}, ["for_"], "without --show doc-vectors")
+    if show.endswith("vectors"):
+        refuse_given({"top": top}, ["top"], "to vectors")
+    space = ConceptSpace(model, solver_settings(options, LsaOptions))
+    settings = space.settings | {"show": show}
+    rows: list[Row] | Stream
+    if show == "concepts":
+        columns = ["concept", "singular_value", "eigenvalue", "share", "terms"]
+        rows = _concepts(space, rows_wanted(top, 10, len(space.vectors)))
+        kept = f"{space.rank:,} concepts hold {sum(row[3] for row in rows):.0%} of the text."
+        layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=25)
+    elif show.endswith("vectors"):
+        columns = [show.removesuffix("-vectors"), *(f"c{i + 1}" for i in range(space.rank))]
+        rows = _vectors(model, space, columns[0], for_)
+        layout = Layout(title=f"Vectors of {columns[0]}s", head=25)
+    else:
+        columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
+        layout = Layout(title=f"Neighbours, {show}", grouping=Grouping("a", "b", "similarity", "b"))
+    settings |= {"top": 10 if top is None else top, "for": for_ and os.fspath(for_)}
+    return answer(model, "lsa", columns, rows, layout, settings, space.summary)
+
+
+def fit(model: Model, folder: StrPath, **options: Unpack[LsaOptions]) -> None:
+    """Save the model with its concepts, for `load` and every command to open in place of a corpus."""
+    check_folder(Path(folder), "model")
+    space = ConceptSpace(model, solver_settings(options, LsaOptions))
+    save_parts(model.text, model.tags, space.concepts, Path(folder))
+    model.listener.notice(f"Saved the model, with {space.rank:,} concepts, in {folder}.")
+
+
+def _concepts(space: ConceptSpace, top: int) -> list[Row]:
+    terms, total = space.text.vocabulary.terms, float((space.text.matrix.doc_lengths**2).sum())
+    rows: list[Row] = []
+    for span in spans(space.rank, 16):
+        loadings = space.vectors[:, span].copy().T
+        for sigma, column in zip(space.singular_values[span].tolist(), loadings, strict=True):
+            names = [terms[term] for term in best(column, top)]
+            rows.append((len(rows) + 1, sigma, sigma**2, sigma**2 / total, names))
+    return rows
+
+
+def _vectors(model: Model, space: ConceptSpace, kind: str, new_corpus: StrPath | None) -> Stream:
+    new = read_new(model, new_corpus) if new_corpus else None
+    known = model.text.vocabulary.terms if kind == "term" else model.text.catalogue.ids
+    names = Strings.of(new.ids) if new else known
+
+    def parts() -> Iterable[Array]:
+        pieces = spans(len(names), _VECTORS_IN_A_BLOCK)
+        if new:
+            return (space.fold_in(new.rows[span]) for span in pieces)
+        if kind == "term":
+            return map(space.term_vectors, pieces)
+        return model.text.matrix.projections(space.vectors)
+
+    def blocks() -> Iterator[list[Row]]:
+        name = iter(names)
+        for part in parts():
+            for span in spans(len(part), _VECTORS_IN_A_BLOCK):
+                yield [(next(name), *vector) for vector in cells(part[span])]
+
+    return blocks, len(names)
+
+
+def _neighbours(model: Model, space: ConceptSpace, show: Show, top: int | None) -> Stream:
+    terms, docs = model.text.vocabulary.terms, model.text.catalogue.ids
+
+    def doc_points(span: slice) -> Array:
+        return space.text_points(model.text.matrix.documents(np.arange(span.start, span.stop)))
+
+    if show == "term-term":
+        queries = Queries(terms, space.term_points, np.arange(len(terms)))
+        targets, names = space.terms(from_terms=True), terms
+    elif show == "term-doc":
+        queries, targets, names = Queries(terms, space.term_points), space.docs(True), docs
+    else:
+        queries = Queries(docs, doc_points, np.arange(len(docs)))
+        targets, names = space.docs(from_terms=False), docs
+    return neighbours(queries, targets, names, rows_wanted(top, 10, len(names)), model.listener)

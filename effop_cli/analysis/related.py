@@ -1,0 +1,108 @@
+"""`tags`: each tag's nearest tags, or a whole tag-by-tag matrix."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Unpack
+
+import numpy as np
+
+from effop_cli.analysis.answer import answer, cells
+from effop_cli.analysis.ranking import best
+from effop_cli.analysis.similarity import Likeness, tag_likeness
+from effop_cli.linalg.operators import Array, row_spans
+from effop_cli.model.model import Model
+from effop_cli.results import Captions, Grouping, Layout, Result, Row
+from effop_cli.settings import (
+    Matrix,
+    OperatorOptions,
+    as_tuple,
+    refuse_given,
+    require_choice,
+    rows_wanted,
+    solver_settings,
+)
+
+_COLUMNS = ("tag", "related", "similarity", "effective", "direct", "mediated", "shared_docs")
+_BELOW_ANY_SIMILARITY = -2.0
+
+
+def tags(
+    model: Model,
+    *,
+    tag: Sequence[str] = (),
+    top: int | None = None,
+    matrix: Matrix | None = None,
+    **options: Unpack[OperatorOptions],
+) -> Result:
+    """Relate the tags through the effective operator: all of them, or those named in `tag`."""
+    settings, names = solver_settings(options, OperatorOptions), as_tuple(tag)
+    if matrix:
+        require_choice("matrix", matrix, Matrix)
+        refuse_given({"top": top, "tag": names}, ["top", "tag"], "to --matrix")
+    for name in names:
+        model.require_tags().find(name)  # a misspelling fails before the long work
+    likeness = tag_likeness(model, settings)
+    return tag_by_tag(likeness, matrix) if matrix else nearest_tags(likeness, names, top)
+
+
+def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> Result:
+    operator, problem = likeness.operator, likeness.operator.problem
+    names, counts = problem.names, problem.matrix.counts[problem.tags]
+    wanted = rows_wanted(top, 10, len(names) - 1)
+    order = np.array(list(dict.fromkeys(map(problem.position, asked))), int)
+    order = order if asked else np.argsort(-counts, kind="stable")
+    together = problem.matrix.together[problem.tags][:, problem.tags]
+
+    def block(chosen: Array) -> Iterator[list[Row]]:
+        similarity, shared = likeness.matrix.rows(chosen), together[chosen].toarray()
+        direct, mediated = operator.direct.rows(chosen), operator.mediated.rows(chosen)
+        for i, tag in enumerate(chosen):
+            effective = direct[i] + mediated[i]
+            keys = np.nan_to_num(similarity[i], nan=_BELOW_ANY_SIMILARITY)
+            keys = keys if likeness.score else effective.copy()
+            keys[tag] = np.nan
+            near = best(keys, wanted)
+            figures = (similarity[i], effective, direct[i], mediated[i])
+            columns = [*(cells(each[near]) for each in figures), cells(shared[i, near].astype(int))]
+            yield list(zip(repeat(names[tag]), [names[other] for other in near], *columns))
+
+    def blocks() -> Iterator[list[Row]]:
+        for span in row_spans(len(order), len(names)):
+            yield from block(order[span])
+            problem.model.listener.progress("Ranking tags", span.stop, len(order))
+
+    layout = _layout(likeness, asked, dict(zip(names, counts.tolist(), strict=True)))
+    chosen = likeness.chosen | {"tag": list(asked), "top": 10 if top is None else top}
+    rows = blocks, len(order) * wanted
+    return answer(problem.model, "tags", _COLUMNS, rows, layout, chosen, operator.summary)
+
+
+def tag_by_tag(likeness: Likeness, which: Matrix) -> Result:
+    operator, names = likeness.operator, likeness.operator.problem.names
+    matrix = likeness.matrix if which == "similarity" else getattr(operator, which)
+
+    def blocks() -> Iterator[list[Row]]:
+        for span in row_spans(len(names), len(names)):
+            for name, values in zip(names[span], matrix.rows(span), strict=True):
+                yield [(name, cells(values))]
+
+    layout = Layout(title=f"The {which} matrix", spread=tuple(names))
+    chosen, rows = likeness.chosen | {"matrix": which}, (blocks, len(names))
+    model = operator.problem.model
+    return answer(model, "tags", ("tag", "values"), rows, layout, chosen, operator.summary)
+
+
+def _layout(likeness: Likeness, asked: Sequence[str], counts: dict[str, int]) -> Layout:
+    empty = "There is only one tag, so it has no neighbours."
+    if len(asked) == 1:
+        name = likeness.operator.problem.names[likeness.operator.problem.position(asked[0])]
+        return Layout(title=f"Tags related to {name}", omit=("tag",), empty=empty, head=200)
+    score = "similarity" if likeness.score else "effective"
+    return Layout(
+        title="Related tags",
+        grouping=Grouping("tag", "related", score, f"nearest, by {score}"),
+        captions=Captions("docs", "tag", counts.get),
+        omit=_COLUMNS[2:],
+        notes=("--tag NAME shows one tag's figures, and 'effop explain' the words behind a link.",),
+        empty=empty,
+    )

@@ -1,0 +1,112 @@
+"""`similar`: the documents, terms or tags nearest to a query."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from effop_cli.analysis.answer import answer
+from effop_cli.analysis.concept_space import ConceptSpace, Targets
+from effop_cli.analysis.neighbours import Queries, neighbours
+from effop_cli.analysis.tag_problem import TagProblem
+from effop_cli.errors import InputError, UsageError, listed, unknown_name
+from effop_cli.features.strings import Strings
+from effop_cli.linalg.operators import Array, Sparse, column_norms, reciprocal
+from effop_cli.model.model import Model
+from effop_cli.model.new_documents import read_queries
+from effop_cli.results import Captions, Grouping, Layout, Result
+from effop_cli.settings import (
+    Find,
+    LsaOptions,
+    SolverSettings,
+    StrPath,
+    require_choice,
+    rows_wanted,
+    solver_settings,
+)
+
+
+def similar(
+    model: Model,
+    *,
+    text: str | None = None,
+    doc: str | None = None,
+    term: str | None = None,
+    queries: StrPath | None = None,
+    find: Find = "docs",
+    top: int | None = None,
+    **options: Unpack[LsaOptions],
+) -> Result:
+    """Match one of: some `text`, a `doc` of the corpus, a `term`, or a file of `queries`."""
+    require_choice("find", find, Find)
+    if [text, doc, term, queries].count(None) != 3:
+        raise UsageError("Give exactly one of --text, --doc, --term and --queries.")
+    settings = solver_settings(options, LsaOptions)
+    model.text.require_terms()
+    names, rows, own = _queries(model, text, doc, term, queries)
+    space, from_terms = ConceptSpace(model, settings), term is not None
+
+    def points(span: slice) -> Array:
+        return space.term_points(rows.indices) if from_terms else space.text_points(rows[span])
+
+    if queries is None and not points(slice(1)).any():
+        model.listener.warning(f"The concepts do not reach {listed(names)}. Try a larger --rank.")
+    if find == "docs":
+        targets, matches = space.docs(from_terms), model.text.catalogue.ids
+    elif find == "terms":
+        targets, matches = space.terms(from_terms), model.text.vocabulary.terms
+    else:
+        targets, matches = _tags(model, space, settings, from_terms)
+    asked = Queries(names, points, own if find == ("terms" if from_terms else "docs") else None)
+    found = neighbours(asked, targets, matches, rows_wanted(top, 10, len(matches)), model.listener)
+    if queries is None:
+        titles = Captions("title", "match", model.text.title_of) if find == "docs" else None
+        layout = Layout(
+            title=f"Nearest {find} to {listed(names)}", captions=titles, omit=("query",)
+        )
+    else:
+        layout = Layout(
+            title=f"Nearest {find}", grouping=Grouping("query", "match", "similarity", find)
+        )
+    chosen = space.settings | {"find": find, "top": 10 if top is None else top}
+    columns = ["query", "match", "similarity"]
+    return answer(model, "similar", columns, found, layout, chosen, space.summary)
+
+
+def _queries(
+    model: Model, text: str | None, doc: str | None, term: str | None, queries: StrPath | None
+) -> tuple[Sequence[str], Sparse, Array | None]:
+    """Return the queries' names, their weighted text, and their own index where they have one."""
+    own = None
+    if queries is not None:
+        names, rows = read_queries(model, queries)
+    elif doc is not None:
+        own = np.array([model.text.find_doc(doc)])
+        names, rows = [model.text.catalogue.ids[own[0]]], model.text.matrix.documents(own)
+    else:
+        names = [text or term or ""]
+        rows = model.text.weigh_texts(names)
+    if term is not None:
+        if rows.nnz != 1:
+            advice = "It may be a stop word, or below --min-df. For a phrase, use --text."
+            raise unknown_name("term", term, model.text.vocabulary.terms, advice)
+        own = rows.indices
+    unknown = [names[query] for query in np.flatnonzero(np.diff(rows.indptr) == 0)]
+    if unknown:
+        complaint = f"No word of {listed(unknown)} is a term of the corpus"
+        if queries is None:
+            raise InputError(f"{complaint}. Try other words, or --min-df 1 to keep rare ones.")
+        model.listener.warning(f"{complaint}, so nothing matches.")
+    return names, rows, own
+
+
+def _tags(
+    model: Model, space: ConceptSpace, settings: SolverSettings, from_terms: bool
+) -> tuple[Targets, Strings]:
+    """A tag stands where its documents differ from the average one."""
+    problem = TagProblem(model, replace(settings, rank=space.concepts.rank))
+    vectors, metric = problem.partition.coupling.columns().T, space.metric(from_terms)
+    lengths = column_norms((vectors * np.sqrt(metric)).T) * problem.has_evidence
+    targets = Targets(lambda directions: vectors @ directions, reciprocal(lengths, np.nan), metric)
+    return targets, Strings.of(problem.names)

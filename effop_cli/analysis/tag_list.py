@@ -1,0 +1,32 @@
+"""`list_tags`: the tags as the rules left them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from effop_cli.analysis.answer import answer
+from effop_cli.model.model import Model
+from effop_cli.results import Layout, Result, Row
+from effop_cli.settings import as_tuple
+
+
+def list_tags(model: Model, *, tag: Sequence[str] = ()) -> Result:
+    """List the tags, commonest first, or each document of those named in `tag`."""
+    matrix, catalogue, asked = model.require_tags(), model.text.catalogue, as_tuple(tag)
+    columns = ["tag", "docs", "spellings"]
+
+    def heading(number: int) -> Row:
+        return matrix.names[number], int(matrix.counts[number]), matrix.spellings[number]
+
+    if asked:
+        columns += ["doc", "title"]
+        layout = Layout(title="Tagged documents", omit=("docs", "spellings"), head=200)
+        rows = [
+            (*heading(number), catalogue.ids[doc], catalogue.titles[doc])
+            for number in dict.fromkeys(map(matrix.find, asked))
+            for doc in matrix.docs_of(number)
+        ]
+    else:
+        layout = Layout(title="Tags", head=200)
+        rows = [heading(number) for number in np.argsort(-matrix.counts, kind="stable")]
+    return answer(model, "tags", columns, rows, layout, {"list": True, "tag": list(asked)}, {})

@@ -1,0 +1,23 @@
+"""`effop cluster`."""
+
+from typing import Any
+
+import click
+
+import effop_cli
+from effop_cli import settings
+from effop_cli.cli import options
+from effop_cli.cli.help import command
+from effop_cli.cli.session import session
+
+
+@command("effop cluster corpus/", "effop cluster corpus/ --of docs -n 6 -o groups.csv")
+@click.option("--of", type=options.choice(settings.Items), help="[default: tags]")
+@click.option("-n", type=click.IntRange(1), metavar="N", help="Clusters. [default: chosen]")
+@options.OPERATOR
+@options.OUTPUT
+@options.CORPUS
+def cluster(**parsed: Any) -> None:
+    """Group the tags, or the documents as their tags suggest."""
+    with session(parsed) as run:
+        run.show(effop_cli.cluster(run.model, **run.options))

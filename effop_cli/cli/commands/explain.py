@@ -1,0 +1,22 @@
+"""`effop explain`."""
+
+from typing import Any
+
+import click
+
+import effop_cli
+from effop_cli.cli import options
+from effop_cli.cli.help import command
+from effop_cli.cli.session import session
+
+
+@command("effop explain corpus/ --tag coffee --tag tea", "effop explain corpus/ --tag coffee")
+@click.option("--tag", metavar="NAME", multiple=True, required=True, help="Once or twice.")
+@options.top("Terms (10)")
+@options.RESOLVENT
+@options.OUTPUT
+@options.CORPUS
+def explain(**parsed: Any) -> None:
+    """Show the terms that link two tags, or that mark one."""
+    with session(parsed) as run:
+        run.show(effop_cli.explain(run.model, **run.options))

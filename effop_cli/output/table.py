@@ -1,0 +1,134 @@
+"""The head of a result as a Rich table. Users' text is never markup, and is never cut."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from typing import Any, TextIO
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from effop_cli.output.safe_text import on_one_line
+from effop_cli.results import Grouping, Result, Row
+
+_ITEMS_IN_A_GROUP = 40
+_NUMBER_WIDTH = 10
+_NO_BREAK = "\u00a0"
+
+
+def write_table(result: Result, stream: TextIO) -> None:
+    # Rich would exit on a closed pipe, so the table is rendered first and written here.
+    console = Console(file=stream, highlight=False)
+    with console.capture() as rendered:
+        console.print(Text(on_one_line(result.layout.title), "bold"))
+        for part in _table_and_notes(result, console):
+            console.print(part)
+    stream.writelines(line.rstrip(" ") + "\n" for line in rendered.get().splitlines())
+
+
+def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]:
+    layout = result.layout
+    rows: Iterator[Row] = map(result.spread_out, chain.from_iterable(result.blocks()))
+    headings, cut = list(result.headings), []
+    if layout.grouping:
+        headings, rows = _grouped(headings, rows, layout.grouping, layout.omit)
+    lines = [list(row) for row in islice(rows, layout.head + 1)]
+    if len(lines) > layout.head:
+        cut.append(f"{layout.head} lines")
+        lines.pop()
+    if captions := layout.captions:
+        source = headings.index(captions.of)
+        headings.insert(source + 1, captions.heading)
+        for line in lines:
+            line.insert(source + 1, captions.lookup(line[source]))
+    shown = [c for c, heading in enumerate(headings) if heading not in layout.omit]
+    most = max(console.width // _NUMBER_WIDTH - 2, 2)
+    if len(shown) > max(most, 8):
+        cut.append(f"{most} of {len(shown):,} columns")
+        shown = shown[:most]
+    if lines:
+        yield _table(
+            [headings[c] for c in shown], [[row[c] for row in lines] for c in shown], console
+        )
+    else:
+        yield Text(layout.empty)
+    for note in layout.notes:
+        yield Text(on_one_line(note), "dim")
+    if cut:
+        yield Text(f"Showing the first {' and '.join(cut)}. -o FILE.csv writes them all.", "dim")
+
+
+def _table(headings: list[str], columns: list[list[Any]], console: Console) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    if console.options.ascii_only:
+        table.box = box.MARKDOWN
+    cells = [_cells(column) for column in columns]
+    for number, (heading, column) in enumerate(zip(headings, columns, strict=True)):
+        numeric = all(isinstance(value, int | float | None) for value in column)
+        widest = max(cell.cell_len for cell in cells[number])
+        table.add_column(
+            Text(on_one_line(heading)),
+            justify="right" if numeric else "left",
+            style="cyan" if number == 0 else None,
+            overflow="fold",
+            no_wrap=max(widest, cell_len(heading)) <= console.width // max(len(columns), 4),
+        )
+    for line in zip(*cells, strict=True):
+        table.add_row(*line)
+    return table
+
+
+def _grouped(
+    headings: list[str], rows: Iterator[Row], grouping: Grouping, omit: Sequence[str]
+) -> tuple[list[str], Iterator[Row]]:
+    """Return one line for each key: the columns that its rows share, then its items."""
+    item = headings.index(grouping.item)
+    score = headings.index(grouping.score) if grouping.score else None
+    shared = [c for c, name in enumerate(headings) if c not in (item, score) and name not in omit]
+
+    def line(group: list[Row]) -> Row:
+        known = [row for row in group if score is None or row[score] is not None]
+        items = []
+        for row in known[:_ITEMS_IN_A_GROUP]:
+            name = Text(on_one_line(row[item]))
+            items.append(
+                name if score is None else name.append(f"{_NO_BREAK}{row[score]:.2f}", "dim")
+            )
+        if len(known) > len(items):
+            items.append(Text(f"and {len(known) - len(items):,} more", "dim"))
+        listing = Text(", ").join(items) if items else Text("no evidence", "dim")
+        return (*(group[0][c] for c in shared), listing)
+
+    groups = groupby(rows, itemgetter(headings.index(grouping.key)))
+    return [*(headings[c] for c in shared), grouping.heading], (line(list(g)) for _, g in groups)
+
+
+def _cells(column: list[Any]) -> list[Text]:
+    largest = max((abs(value) for value in column if isinstance(value, float)), default=0.0)
+    style = _float_style(largest)
+
+    def cell(value: Any) -> Text:
+        match value:
+            case Text():
+                return value
+            case None:
+                return Text("-", "dim")
+            case float():
+                return Text(format(value, style))
+            case int():
+                return Text(f"{value:,}")
+            case list():
+                return Text(on_one_line(", ".join(value)))
+        return Text(on_one_line(value))
+
+    return [cell(value) for value in column]
+
+
+def _float_style(largest: float) -> str:
+    """One style serves a column, so that its points line up."""
+    if 0 < largest < 1e-3 or largest >= 1e7:
+        return ".1e"
+    return "z.4f" if largest < 0.1 else "z.3f" if largest < 100 else "z,.1f"
