@@ -24,12 +24,13 @@ class Listener:
 
 @dataclass(frozen=True)
 class Grouping:
-    """Show rows that share the column `key` as one line of their `item` and `score` columns."""
+    """Show rows that share the column `key` as one line, of the first `most` items and scores."""
 
     key: str
     item: str
     score: str | None
     heading: str
+    most: int = 30
 
 
 @dataclass(frozen=True)

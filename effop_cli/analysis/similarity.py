@@ -44,8 +44,12 @@ def tag_likeness(model: Model, settings: SolverSettings) -> Likeness:
         raise UsageError("--score does not apply to --method bloch, which has no similarity.")
     if settings.method != "feshbach" and settings.score not in (None, "effective"):
         raise UsageError(f"--score {settings.score} needs --method feshbach and --hidden text.")
-    operator = tag_operator(TagProblem(model, settings))
-    problem, resolvent, score = operator.problem, operator.resolvent, _score(operator)
+    return likeness_of(TagProblem(model, settings))
+
+
+def likeness_of(problem: TagProblem) -> Likeness:
+    model, settings, operator = problem.model, problem.settings, tag_operator(problem)
+    resolvent, score = operator.resolvent, _score(operator)
     if resolvent and not resolvent.sign:
         model.listener.warning(
             "λ lies inside the hidden spectrum, where the mediated part is indefinite:"

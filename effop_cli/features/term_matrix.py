@@ -89,10 +89,10 @@ class TermMatrix:
     def doc_lengths(self) -> Array:
         return np.concatenate(list(self.shards.map(_lengths)))
 
-    def term_squares(self, doc_weights: Array | None = None) -> Array:
-        """Return the diagonal of `gram(doc_weights)`."""
+    def term_squares(self) -> Array:
+        """Return the diagonal of `W Wᵀ`."""
         total = np.zeros(self.shape[0])
-        for terms, part in zip(self._terms, self.shards.map(_squares, doc_weights), strict=True):
+        for terms, part in zip(self._terms, self.shards.map(_squares), strict=True):
             total[terms] += part
         return total
 
@@ -134,6 +134,5 @@ def _lengths(shard: TermShard) -> Array:
     return np.asarray(np.sqrt(shard.matrix.power(2).sum(axis=1)))
 
 
-def _squares(shard: TermShard, doc_weights: Array | None) -> Array:
-    weights = np.ones(shard.matrix.shape[0]) if doc_weights is None else doc_weights[shard.docs]
-    return np.asarray(weights @ shard.matrix.power(2))
+def _squares(shard: TermShard) -> Array:
+    return np.asarray(shard.matrix.power(2).sum(axis=0))

@@ -12,6 +12,17 @@ from effop_cli.results import Listener
 from effop_cli.shards.interface import Backend
 
 
+class _ProgressOnly(Listener):
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    def progress(self, stage: str, done: int, total: int | None) -> None:
+        self._listener.progress(stage, done, total)
+
+    def warning(self, message: str) -> None:
+        pass
+
+
 class Model:
     """A corpus, counted and weighted, with its tags. `effop_cli.load` makes one.
 
@@ -50,6 +61,10 @@ class Model:
             "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
             " with 'tags:', or pass --tags FILE, --tag-field NAME or --folder-tags."
         )
+
+    def silenced(self) -> "Model":
+        """The same model for trial runs, whose warnings are not about the user's corpus."""
+        return Model(self.text, self.tags, self.backend, _ProgressOnly(self.listener))
 
     def close(self) -> None:
         """Stop the threads, or leave the Dask cluster. Read any results first."""

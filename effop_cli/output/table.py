@@ -1,22 +1,49 @@
 """The head of a result as a Rich table. Users' text is never markup, and is never cut."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, ConsoleOptions
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
 from effop_cli.output.safe_text import on_one_line
 from effop_cli.results import Grouping, Result, Row
 
-_ITEMS_IN_A_GROUP = 40
 _NUMBER_WIDTH = 10
-_NO_BREAK = "\u00a0"
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """Items that wrap between one another, so that a name stays with its score."""
+
+    items: list[Text]
+
+    @property
+    def cell_len(self) -> int:
+        return sum(item.cell_len + 2 for item in self.items) - 2
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(1, self.cell_len)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        line = self.items[0]
+        for item in self.items[1:]:
+            if (
+                line.cell_len + item.cell_len + 2 + (item is not self.items[-1])
+                <= options.max_width
+            ):
+                line = Text.assemble(line, ", ", item)
+            else:
+                yield Text.assemble(line, ",")
+                line = item
+        yield line
 
 
 def write_table(result: Result, stream: TextIO) -> None:
@@ -91,28 +118,26 @@ def _grouped(
 
     def line(group: list[Row]) -> Row:
         known = [row for row in group if score is None or row[score] is not None]
-        items = []
-        for row in known[:_ITEMS_IN_A_GROUP]:
-            name = Text(on_one_line(row[item]))
-            items.append(
-                name if score is None else name.append(f"{_NO_BREAK}{row[score]:.2f}", "dim")
-            )
+        if score is not None:  # a score of 0 or less is no link, and only the best such is shown
+            known = [row for row in known if row[score] >= 0.005] or known[:1]
+        items = [Text(on_one_line(row[item])) for row in known[: grouping.most]]
+        for name, row in zip(items, known, strict=False):
+            name.append("" if score is None else f" {row[score]:z.2f}", "dim")
         if len(known) > len(items):
             items.append(Text(f"and {len(known) - len(items):,} more", "dim"))
-        listing = Text(", ").join(items) if items else Text("no evidence", "dim")
-        return (*(group[0][c] for c in shared), listing)
+        return (*(group[0][c] for c in shared), _Listing(items or [Text("no evidence", "dim")]))
 
     groups = groupby(rows, itemgetter(headings.index(grouping.key)))
     return [*(headings[c] for c in shared), grouping.heading], (line(list(g)) for _, g in groups)
 
 
-def _cells(column: list[Any]) -> list[Text]:
+def _cells(column: list[Any]) -> list[Text | _Listing]:
     largest = max((abs(value) for value in column if isinstance(value, float)), default=0.0)
     style = _float_style(largest)
 
-    def cell(value: Any) -> Text:
+    def cell(value: Any) -> Text | _Listing:
         match value:
-            case Text():
+            case _Listing():
                 return value
             case None:
                 return Text("-", "dim")

@@ -1,0 +1,136 @@
+"""`audit`: tags that documents seem to lack, or to carry wrongly."""
+
+from typing import Unpack
+
+import numpy as np
+
+from effop_cli.analysis.answer import answer
+from effop_cli.analysis.held_out import HeldOut, held_out, testable_docs
+from effop_cli.analysis.logistic import chance, fitted_weights
+from effop_cli.analysis.ranking import best
+from effop_cli.analysis.ridge import MU
+from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.linalg.operators import Array
+from effop_cli.model.model import Model
+from effop_cli.results import Captions, Layout, Result, Row
+from effop_cli.settings import PrecisionOptions, rows_wanted, solver_settings
+
+_CANDIDATES = 5
+_WRONG_SHARE = 0.02  # of assignments, assumed in turning odds into a chance
+_SPREAD = 3.0
+_RANKING_TOLERANCE = 1e-2
+
+
+def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOptions]) -> Result:
+    """Judge each tagged document's tags by what the other documents teach."""
+    settings, matrix = solver_settings(options, PrecisionOptions), model.require_tags()
+    docs = testable_docs(model)
+    tol = settings.tol or (model.text.default_tol if model.text.is_small else _RANKING_TOLERANCE)
+    tags, places = matrix.members[:, docs].nonzero()
+    real = np.array([docs[places], tags])
+    planted = _planted(real, matrix, np.random.default_rng(settings.seed))
+    probes = np.hstack([real, planted])
+    held = held_out(model, docs, min(_CANDIDATES, len(matrix.names)), tol, settings.seed, probes)
+    typical = _typical_scores(real[1], held.probed[: real.shape[1]], len(matrix.names))
+
+    is_planted = np.arange(probes.shape[1]) >= real.shape[1]
+    odds = _log_odds(_features(matrix, held, typical, probes, held.probed), is_planted, -1)
+    odds = odds[~is_planted] + np.log(_WRONG_SHARE * real.shape[1] / max(planted.shape[1], 1))
+    # A tag's only document has no other to be judged by, nor has a tag on every document.
+    judged = (matrix.counts[real[1]] > 1) & (matrix.counts[real[1]] < len(docs))
+    wrong = _findings(model, real[:, judged], odds[judged], "wrong", top)
+
+    likely = np.array([docs.repeat(held.tags.shape[1]), held.tags.ravel()])
+    is_carried = _carried(matrix, likely)
+    odds = _log_odds(_features(matrix, held, typical, likely, held.scores.ravel()), is_carried, 1)
+    missing = _findings(model, likely[:, ~is_carried], odds[~is_carried], "missing", top)
+
+    layout = Layout(
+        title="Tags to check",
+        captions=Captions("title", "doc", model.text.title_of),
+        notes=("Scores are rough chances; those under 0.3 are seldom worth a look.",),
+        head=200,
+    )
+    chosen = {"mu": MU, "tol": tol, "seed": settings.seed, "top": 50 if top is None else top}
+    summary = {"scored": len(docs), "folds": held.folds, "residual": held.residual}
+    columns = ["doc", "tag", "verdict", "score"]
+    return answer(model, "audit", columns, missing + wrong, layout, chosen, summary)
+
+
+def _planted(real: Array, matrix: TagMatrix, rng: np.random.Generator) -> Array:
+    """Deal the tags out again at random: a sample of wrong assignments, as (2, m) pairs."""
+    dealt = np.unique([real[0], rng.permutation(real[1])], axis=1)
+    return dealt[:, ~_carried(matrix, dealt)]
+
+
+def _carried(matrix: TagMatrix, pairs: Array) -> Array:
+    return np.asarray(matrix.members[pairs[1], pairs[0]] > 0)
+
+
+def _typical_scores(tags: Array, scores: Array, size: int) -> Array:
+    """Return each tag's mean held-out score on its own documents."""
+    return np.bincount(tags, scores, size) / np.maximum(np.bincount(tags, minlength=size), 1)
+
+
+def _features(
+    matrix: TagMatrix, held: HeldOut, typical: Array, pairs: Array, scores: Array
+) -> Array:
+    """Describe (document, tag) pairs in a way that does not show whether the pair is assigned."""
+    docs, tags = pairs
+    own = _carried(matrix, pairs)
+    count = matrix.counts[tags] - own
+    usual = (typical[tags] * matrix.counts[tags] - own * scores + 0.05) / (count + 1)
+    usual = np.maximum(usual, 0.01)
+    best_of_doc = np.zeros(matrix.members.shape[1])
+    best_of_doc[held.docs] = held.scores[:, 0]
+    others, support = _support(matrix, pairs, own)
+    base = (count + 0.5) / len(held.docs)
+    level = np.log(np.maximum(scores, 0) + 0.01)
+    share = np.log(np.maximum(scores / usual, 0) + 0.03)
+    lift = np.log(support / base)
+    return np.column_stack(
+        [
+            np.ones(len(docs)), scores, share, level, np.log(usual), np.log(base),
+            share * np.log(usual), share * np.log(base), best_of_doc[docs],
+            lift, lift * np.log(base), others == 0, np.log1p(others), np.log1p(others) * level,
+        ]
+    )  # fmt: skip
+
+
+def _support(matrix: TagMatrix, pairs: Array, own: Array) -> tuple[Array, Array]:
+    """Count each document's other tags, and find how often the tag goes with the best of them."""
+    docs, tags = pairs
+    pair, other = matrix.members.T.tocsr()[docs].nonzero()
+    pair, other = pair[other != tags[pair]], other[other != tags[pair]]
+    base = (matrix.counts[tags] - own + 0.5) / matrix.is_tagged.sum()
+    support, others = np.zeros(len(docs)), np.bincount(pair, minlength=len(docs))
+    if len(pair):
+        both = matrix.together.sorted_indices()[other, tags[pair]] - own[pair]
+        np.maximum.at(support, pair, (both + 5 * base[pair]) / (matrix.counts[other] + 4))
+    return others, np.where(others > 0, support, base)
+
+
+def _log_odds(features: Array, labels: Array, sign: int) -> Array:
+    """Fit the labels. Before any evidence, a higher score speaks for (`sign` 1) or against them."""
+    prior = np.zeros(features.shape[1])
+    prior[1:3] = 3 * sign, sign
+    import os
+
+    if os.environ.get("H"):
+        from sklearn.ensemble import HistGradientBoostingClassifier as H
+
+        return (
+            H(max_iter=150, learning_rate=0.06, max_depth=4)
+            .fit(features, labels)
+            .decision_function(features)
+        )
+    return np.asarray(features @ fitted_weights(features, labels, prior, _SPREAD))
+
+
+def _findings(model: Model, pairs: Array, odds: Array, verdict: str, top: int | None) -> list[Row]:
+    ids, names = model.text.catalogue.ids, model.tags.matrix.names
+    order = best(
+        odds, rows_wanted(top, 50, len(odds)), lambda: ids.places[pairs[0]] * len(names) + pairs[1]
+    )
+    found = zip(*pairs[:, order].tolist(), chance(odds[order]).tolist(), strict=True)
+    return [(ids[doc], names[tag], verdict, score) for doc, tag, score in found]

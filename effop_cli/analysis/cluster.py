@@ -1,0 +1,82 @@
+"""`cluster`: groups of tags or of documents, numbered by size and labelled."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+
+from effop_cli.analysis.answer import answer
+from effop_cli.analysis.concept_space import ConceptSpace
+from effop_cli.analysis.doc_groups import doc_groups, doc_labels
+from effop_cli.analysis.similarity import Likeness, tag_likeness
+from effop_cli.analysis.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.errors import counted
+from effop_cli.linalg.operators import Array
+from effop_cli.model.model import Model
+from effop_cli.results import Grouping, Layout, Result
+from effop_cli.settings import (
+    Items,
+    LsaOptions,
+    OperatorOptions,
+    refuse_given,
+    require,
+    require_choice,
+    solver_settings,
+)
+
+
+def cluster(
+    model: Model, *, of: Items = "tags", n: int | None = None, **options: Unpack[OperatorOptions]
+) -> Result:
+    """Group tags or documents into `n` clusters, or into a number that the summary explains."""
+    require_choice("of", of, Items)
+    require(n is None or n >= 1, "n", "must be at least 1")
+    settings = solver_settings(options, OperatorOptions)
+    if of == "tags":
+        likeness = tag_likeness(model, settings)
+        return tag_clusters(likeness, tag_groups(likeness, n))
+    refuse_given(options, options.keys() - LsaOptions.__annotations__.keys(), "to --of docs")
+    space, ids = ConceptSpace(model, settings), model.text.catalogue.ids
+    groups = doc_groups(model, space, replace(settings, rank=None), n)
+    labels = doc_labels(model, groups.numbers)
+    return _result(model, of, list(ids), ids.places, groups, labels, space.settings, space.summary)
+
+
+def tag_clusters(likeness: Likeness, groups: Groups) -> Result:
+    problem = likeness.operator.problem
+    order = np.argsort(np.argsort(-problem.matrix.counts[problem.tags], kind="stable"))
+    labels, summary = tag_labels(problem, groups.numbers), likeness.operator.summary
+    return _result(
+        problem.model, "tags", problem.names, order, groups, labels, likeness.chosen, summary
+    )
+
+
+def _result(
+    model: Model,
+    of: Items,
+    names: list[str],
+    places: Array,
+    groups: Groups,
+    labels: list[str],
+    settings: dict[str, Any],
+    summary: dict[str, Any],
+) -> Result:
+    numbers = groups.numbers.tolist()
+    order = np.lexsort((places, np.where(groups.numbers < 0, len(labels), groups.numbers)))
+    rows = [
+        (names[i], numbers[i] + 1, labels[numbers[i]])
+        if numbers[i] >= 0
+        else (names[i], None, None)
+        for i in order.tolist()
+    ]
+    notes = [f"{counted(len(labels), 'cluster')}: {groups.chosen_by}."]
+    if -1 in numbers:
+        notes.append(f"{numbers.count(-1):,} without evidence in the text are in no cluster.")
+    layout = Layout(
+        title=f"Clusters of {of}",
+        grouping=Grouping("cluster", "item", None, of, most=30 if of == "tags" else 4),
+        notes=tuple(notes),
+    )
+    summary = summary | {"clusters": len(labels), "chosen_by": groups.chosen_by}
+    settings = settings | {"of": of, "n": len(labels)}
+    return answer(model, "cluster", ["item", "cluster", "label"], rows, layout, settings, summary)

@@ -1,0 +1,79 @@
+"""Cluster documents in the concept space, guided by whatever tags there are."""
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.analysis.concept_space import ConceptSpace
+from effop_cli.analysis.k_means import guided_k_means, plain_k_means
+from effop_cli.analysis.ranking import best
+from effop_cli.analysis.similarity import tag_likeness
+from effop_cli.analysis.tag_groups import AS_ASKED, Groups, at_most, by_size, tag_groups
+from effop_cli.linalg.operators import Array, Sparse, column_norms
+from effop_cli.model.model import Model
+from effop_cli.settings import SolverSettings
+
+_FEW_CLASSES = 20
+_MOSTLY = 0.8
+
+
+def doc_groups(
+    model: Model, space: ConceptSpace, settings: SolverSettings, count: int | None
+) -> Groups:
+    places, matrix = model.text.catalogue.ids.places, model.text.matrix
+    points = matrix.project(space.vectors)
+    lengths = column_norms(points.T)
+    docs = np.flatnonzero(lengths > space.tol * matrix.doc_lengths)
+    docs = docs[np.argsort(places[docs])]  # so that the order of records changes nothing
+    points = points[docs]
+    points /= lengths[docs, None]
+    count = count and at_most(count, len(docs), "document", model.listener)
+    guides, chosen_by = _guides(model, docs, settings, count)
+    if guides is not None:
+        labels = guided_k_means(points, guides, count or guides.shape[1])
+    else:
+        usual = int(np.clip(round(np.sqrt(len(docs) / 2)), 1, _FEW_CLASSES))
+        labels = plain_k_means(points, count or usual, settings.seed)
+    numbers = np.full(len(places), -1)
+    numbers[docs] = by_size(labels, places[docs])
+    if count and numbers.max() + 1 < count:
+        model.listener.warning(f"The documents fall into only {numbers.max() + 1} clusters.")
+    return Groups(numbers, AS_ASKED if count else chosen_by)
+
+
+def doc_labels(model: Model, numbers: Array) -> list[str]:
+    """Name each cluster by its commonest tag, and the terms that set it apart from the rest."""
+    docs, tags, terms = np.flatnonzero(numbers >= 0), model.tags.matrix, model.text.vocabulary.terms
+    members = sparse.csr_array(
+        (np.ones(len(docs)), (docs, numbers[docs])), (len(numbers), numbers.max() + 1)
+    )
+    sums, carried = model.text.matrix.times(members), (tags.members @ members).tocsc()
+    mean, labels = sums.sum(axis=1) / len(docs) * (members.shape[1] > 1), []
+    for number, size in enumerate(members.sum(axis=0)):
+        words = [terms[term] for term in best(sums[:, [number]].toarray()[:, 0] / size - mean, 3)]
+        counts = carried[:, [number]].toarray()[:, 0]
+        tag = f"{tags.names[counts.argmax()]}: " if counts.any() else ""
+        labels.append(tag + ", ".join(words))
+    return labels
+
+
+def _guides(
+    model: Model, docs: Array, settings: SolverSettings, count: int | None
+) -> tuple[Sparse | None, str]:
+    """Return documents × groups: the tags themselves where they fit, or else their clusters."""
+    members = model.tags.matrix.members[:, docs]
+    sizes = np.diff(members.indptr)
+    guides = members[(sizes > 0) & (sizes < len(docs))].T.tocsr()
+    if guides.shape[1] < 2:
+        return None, f"√(documents / 2), at most {_FEW_CLASSES}, as there are no tags to guide them"
+    carried = np.diff(guides.indptr)
+    are_classes = guides.shape[1] <= _FEW_CLASSES and (carried[carried > 0] == 1).mean() >= _MOSTLY
+    if guides.shape[1] <= count if count else are_classes:
+        return guides, "one for each tag"
+    likeness = tag_likeness(model, settings)
+    groups, tags = tag_groups(likeness, count), likeness.operator.problem.tags
+    kept = groups.numbers >= 0
+    merged = sparse.csr_array(
+        (np.ones(kept.sum()), (tags[kept], groups.numbers[kept])),
+        (len(sizes), groups.numbers.max() + 1),
+    )
+    return (members.T @ merged).tocsr(), f"one for each cluster of tags, at {groups.chosen_by}"

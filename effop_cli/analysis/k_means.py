@@ -1,0 +1,92 @@
+"""k-means on unit vectors, where some points may only join certain groups."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.linalg.operators import Array, Sparse, row_spans, unit_rows
+
+_MOST_ROUNDS = 100
+_RIDGE_ROUNDS = 10
+_RIDGE = 0.5
+_GUESSES_A_GROUP = 50  # untagged documents together never outweigh this many tagged ones
+
+
+def plain_k_means(points: Array, count: int, seed: int) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # equal points give fewer groups
+        restarts = 10 if len(points) <= 50_000 else 1
+        return np.asarray(KMeans(count, n_init=restarts, random_state=seed).fit_predict(points))
+
+
+def guided_k_means(points: Array, guides: Sparse, count: int) -> Array:
+    """`guides` is points × groups. Start from those groups, and split until there are `count`."""
+    labels = _settled(points, unit_rows(guides.T @ points), guides)
+    while guides.shape[1] < count:
+        sums = _members(labels, guides.shape[1]).T @ points
+        looseness = np.bincount(labels, minlength=len(sums)) - np.linalg.norm(sums, axis=1)
+        loosest = int(np.argmax(looseness))
+        if looseness[loosest] < 1e-4:
+            break
+        halves = _halves(points[labels == loosest])
+        sums[loosest] = halves[0]
+        guides = sparse.hstack([guides, guides[:, [loosest]]], format="csr")
+        labels = _settled(points, unit_rows(np.vstack([sums, halves[1]])), guides)
+    return _refined(points, labels, guides)
+
+
+def _settled(points: Array, centres: Array, guides: Sparse) -> Array:
+    labels = _assigned(points, centres.T, np.zeros(len(centres)), guides)
+    for _ in range(_MOST_ROUNDS):
+        sums = _members(labels, len(centres)).T @ points
+        centres = np.where(sums.any(axis=1, keepdims=True), unit_rows(sums), centres)
+        previous, labels = labels, _assigned(points, centres.T, np.zeros(len(centres)), guides)
+        if np.count_nonzero(labels != previous) <= len(labels) // 2000:
+            break
+    return labels
+
+
+def _refined(points: Array, labels: Array, guides: Sparse) -> Array:
+    """Regress the labels on the points, and assign again: it learns which directions matter."""
+    is_guided, count = np.diff(guides.indptr) > 0, guides.shape[1]
+    guess = min(1.0, _GUESSES_A_GROUP * count / max(np.count_nonzero(~is_guided), 1))
+    weights = np.where(is_guided, 1.0, guess)
+    mean, gram = weights @ points / weights.sum(), _RIDGE * np.eye(points.shape[1])
+    for span in row_spans(*points.shape):
+        centred = points[span] - mean
+        gram += centred.T * weights[span] @ centred
+    for _ in range(_RIDGE_ROUNDS):
+        members = _members(labels, count, weights)
+        sizes = members.sum(axis=0)
+        directions = np.linalg.solve(gram, (members.T @ points - np.outer(sizes, mean)).T)
+        offsets = sizes / weights.sum() - mean @ directions
+        refined = _assigned(points, directions, offsets, guides)
+        if (refined == labels).all() or len(np.unique(refined)) < len(np.unique(labels)):
+            break
+        labels = refined
+    return labels
+
+
+def _assigned(points: Array, directions: Array, offsets: Array, guides: Sparse) -> Array:
+    labels = np.empty(len(points), int)
+    for span in row_spans(len(points), len(offsets)):
+        scores = points[span] @ directions.astype(points.dtype) + offsets
+        scores[guides[span].nonzero()] += 1e3  # a guided point stays within its own groups
+        labels[span] = scores.round(9).argmax(axis=1)
+    return labels
+
+
+def _halves(points: Array) -> tuple[Array, Array]:
+    centred = points - points.mean(axis=0)
+    side = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1] > 0
+    return points[side].sum(axis=0), points[~side].sum(axis=0)
+
+
+def _members(labels: Array, count: int, weights: Array | None = None) -> Sparse:
+    cells = np.ones(len(labels)) if weights is None else weights
+    entries = (cells.astype(np.float32), labels, np.arange(len(labels) + 1))
+    return sparse.csr_array(entries, shape=(len(labels), count))
