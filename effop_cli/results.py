@@ -24,18 +24,22 @@ class Listener:
 
 @dataclass(frozen=True)
 class Grouping:
-    """Show rows that share the column `key` as one line, of the first `most` items and scores."""
+    """Show rows that share the column `key` as one line, of the first `most` items that score well."""
 
     key: str
     item: str
     score: str | None
     heading: str
     most: int = 30
+    least_score: float = 0.005
 
 
 @dataclass(frozen=True)
 class Captions:
-    """A column that only the terminal shows, made from the value in the column `of`."""
+    """A column that only the terminal shows, made from the value in the column `of`.
+
+    In a `Grouping`, it stands in for the items.
+    """
 
     heading: str
     of: str

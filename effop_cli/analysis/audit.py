@@ -16,6 +16,7 @@ from effop_cli.results import Captions, Layout, Result, Row
 from effop_cli.settings import PrecisionOptions, rows_wanted, solver_settings
 
 _CANDIDATES = 5
+_NEIGHBOURS = 15
 _WRONG_SHARE = 0.02  # of assignments, assumed in turning odds into a chance
 _SPREAD = 3.0
 _RANKING_TOLERANCE = 1e-2
@@ -26,15 +27,16 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
     settings, matrix = solver_settings(options, PrecisionOptions), model.require_tags()
     docs = testable_docs(model)
     tol = settings.tol or (model.text.default_tol if model.text.is_small else _RANKING_TOLERANCE)
-    tags, places = matrix.members[:, docs].nonzero()
+    tags, places = matrix.members[:, docs].sorted_indices().nonzero()
     real = np.array([docs[places], tags])
-    planted = _planted(real, matrix, np.random.default_rng(settings.seed))
+    planted, replaced = _planted(real, matrix, np.random.default_rng(settings.seed))
     probes = np.hstack([real, planted])
     held = held_out(model, docs, min(_CANDIDATES, len(matrix.names)), tol, settings.seed, probes)
     typical = _typical_scores(real[1], held.probed[: real.shape[1]], len(matrix.names))
 
     is_planted = np.arange(probes.shape[1]) >= real.shape[1]
-    odds = _log_odds(_features(matrix, held, typical, probes, held.probed), is_planted, -1)
+    absent = np.concatenate([real[1], replaced])
+    odds = _log_odds(_features(matrix, held, typical, probes, held.probed, absent), is_planted, -1)
     odds = odds[~is_planted] + np.log(_WRONG_SHARE * real.shape[1] / max(planted.shape[1], 1))
     # A tag's only document has no other to be judged by, nor has a tag on every document.
     judged = (matrix.counts[real[1]] > 1) & (matrix.counts[real[1]] < len(docs))
@@ -42,7 +44,9 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
 
     likely = np.array([docs.repeat(held.tags.shape[1]), held.tags.ravel()])
     is_carried = _carried(matrix, likely)
-    odds = _log_odds(_features(matrix, held, typical, likely, held.scores.ravel()), is_carried, 1)
+    features = _features(matrix, held, typical, likely, held.scores.ravel(), likely[1])
+    reliability = _reliability(likely[1], held.scores.ravel(), is_carried)
+    odds = _log_odds(np.column_stack([features, reliability, np.maximum(reliability, 0)]), is_carried, 1)
     missing = _findings(model, likely[:, ~is_carried], odds[~is_carried], "missing", top)
 
     layout = Layout(
@@ -57,10 +61,15 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
     return answer(model, "audit", columns, missing + wrong, layout, chosen, summary)
 
 
-def _planted(real: Array, matrix: TagMatrix, rng: np.random.Generator) -> Array:
-    """Deal the tags out again at random: a sample of wrong assignments, as (2, m) pairs."""
-    dealt = np.unique([real[0], rng.permutation(real[1])], axis=1)
-    return dealt[:, ~_carried(matrix, dealt)]
+def _planted(real: Array, matrix: TagMatrix, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Deal the tags out again at random: wrong (2, m) pairs, and the tag that each replaces.
+
+    Half replace a right tag, and half are added beside the right ones.
+    """
+    dealt, first = np.unique([real[0], rng.permutation(real[1])], axis=1, return_index=True)
+    replaced = np.where(rng.random(len(first)) < 0.5, real[1, first], dealt[1])
+    is_wrong = ~_carried(matrix, dealt)
+    return dealt[:, is_wrong], replaced[is_wrong]
 
 
 def _carried(matrix: TagMatrix, pairs: Array) -> Array:
@@ -73,9 +82,12 @@ def _typical_scores(tags: Array, scores: Array, size: int) -> Array:
 
 
 def _features(
-    matrix: TagMatrix, held: HeldOut, typical: Array, pairs: Array, scores: Array
+    matrix: TagMatrix, held: HeldOut, typical: Array, pairs: Array, scores: Array, absent: Array
 ) -> Array:
-    """Describe (document, tag) pairs in a way that does not show whether the pair is assigned."""
+    """Describe (document, tag) pairs in a way that does not show whether the pair is assigned.
+
+    Each is described as if its document lacked the tag `absent` too.
+    """
     docs, tags = pairs
     own = _carried(matrix, pairs)
     count = matrix.counts[tags] - own
@@ -83,10 +95,10 @@ def _features(
     usual = np.maximum(usual, 0.01)
     best_of_doc = np.zeros(matrix.members.shape[1])
     best_of_doc[held.docs] = held.scores[:, 0]
-    others, support = _support(matrix, pairs, own)
+    others, support = _support(matrix, pairs, own, absent)
     base = (count + 0.5) / len(held.docs)
     level = np.log(np.maximum(scores, 0) + 0.01)
-    share = np.log(np.maximum(scores / usual, 0) + 0.03)
+    share = np.log(np.clip(scores / usual, 0, 2) + 0.03)
     lift = np.log(support / base)
     return np.column_stack(
         [
@@ -97,11 +109,12 @@ def _features(
     )  # fmt: skip
 
 
-def _support(matrix: TagMatrix, pairs: Array, own: Array) -> tuple[Array, Array]:
+def _support(matrix: TagMatrix, pairs: Array, own: Array, absent: Array) -> tuple[Array, Array]:
     """Count each document's other tags, and find how often the tag goes with the best of them."""
     docs, tags = pairs
     pair, other = matrix.members.T.tocsr()[docs].nonzero()
-    pair, other = pair[other != tags[pair]], other[other != tags[pair]]
+    remains = (other != tags[pair]) & (other != absent[pair])
+    pair, other = pair[remains], other[remains]
     base = (matrix.counts[tags] - own + 0.5) / matrix.is_tagged.sum()
     support, others = np.zeros(len(docs)), np.bincount(pair, minlength=len(docs))
     if len(pair):
@@ -114,17 +127,18 @@ def _log_odds(features: Array, labels: Array, sign: int) -> Array:
     """Fit the labels. Before any evidence, a higher score speaks for (`sign` 1) or against them."""
     prior = np.zeros(features.shape[1])
     prior[1:3] = 3 * sign, sign
-    import os
-
-    if os.environ.get("H"):
-        from sklearn.ensemble import HistGradientBoostingClassifier as H
-
-        return (
-            H(max_iter=150, learning_rate=0.06, max_depth=4)
-            .fit(features, labels)
-            .decision_function(features)
-        )
     return np.asarray(features @ fitted_weights(features, labels, prior, _SPREAD))
+
+
+def _reliability(tags: Array, scores: Array, is_carried: Array) -> Array:
+    """Return the log odds that a tag is carried by the other documents that score next to each."""
+    order = np.lexsort((scores, tags))
+    place, tags, hits = np.arange(len(order)), tags[order], is_carried[order]
+    low = np.maximum(place - _NEIGHBOURS, np.searchsorted(tags, tags))
+    high = np.minimum(place + _NEIGHBOURS + 1, np.searchsorted(tags, tags, "right"))
+    before = np.concatenate([[0], np.cumsum(hits)])
+    carried = before[high] - before[low] - hits
+    return np.asarray(np.log((carried + 0.5) / (high - low - carried - 0.5))[np.argsort(order)])
 
 
 def _findings(model: Model, pairs: Array, odds: Array, verdict: str, top: int | None) -> list[Row]:

@@ -13,7 +13,7 @@ from effop_cli.analysis.tag_groups import Groups, tag_groups, tag_labels
 from effop_cli.errors import counted
 from effop_cli.linalg.operators import Array
 from effop_cli.model.model import Model
-from effop_cli.results import Grouping, Layout, Result
+from effop_cli.results import Captions, Grouping, Layout, Result
 from effop_cli.settings import (
     Items,
     LsaOptions,
@@ -75,6 +75,7 @@ def _result(
     layout = Layout(
         title=f"Clusters of {of}",
         grouping=Grouping("cluster", "item", None, of, most=30 if of == "tags" else 4),
+        captions=Captions("title", "item", model.text.title_of) if of == "docs" else None,
         notes=tuple(notes),
     )
     summary = summary | {"clusters": len(labels), "chosen_by": groups.chosen_by}

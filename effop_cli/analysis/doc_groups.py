@@ -41,7 +41,7 @@ def doc_groups(
 
 
 def doc_labels(model: Model, numbers: Array) -> list[str]:
-    """Name each cluster by its commonest tag, and the terms that set it apart from the rest."""
+    """Name each cluster by its commonest tags, and the terms that set it apart from the rest."""
     docs, tags, terms = np.flatnonzero(numbers >= 0), model.tags.matrix, model.text.vocabulary.terms
     members = sparse.csr_array(
         (np.ones(len(docs)), (docs, numbers[docs])), (len(numbers), numbers.max() + 1)
@@ -51,8 +51,8 @@ def doc_labels(model: Model, numbers: Array) -> list[str]:
     for number, size in enumerate(members.sum(axis=0)):
         words = [terms[term] for term in best(sums[:, [number]].toarray()[:, 0] / size - mean, 3)]
         counts = carried[:, [number]].toarray()[:, 0]
-        tag = f"{tags.names[counts.argmax()]}: " if counts.any() else ""
-        labels.append(tag + ", ".join(words))
+        common = [tags.names[t] for t in best(counts, 2) if 2 * counts[t] > counts.max()]
+        labels.append((f"{' / '.join(common)}: " if common else "") + ", ".join(words))
     return labels
 
 

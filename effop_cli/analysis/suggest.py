@@ -15,7 +15,7 @@ from effop_cli.errors import counted, listed
 from effop_cli.linalg.operators import BLOCK_CELLS, Array, Sparse, reciprocal, spans
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
-from effop_cli.results import Grouping, Layout, Result, Row
+from effop_cli.results import Captions, Grouping, Layout, Result, Row
 from effop_cli.settings import PrecisionOptions, StrPath, require, rows_wanted, solver_settings
 
 _EVALUATED_MIN_SCORE = 0.25
@@ -57,7 +57,8 @@ def suggest(
 
     layout = Layout(
         title="Suggested tags",
-        grouping=Grouping("doc", "tag", "score", "tags"),
+        grouping=Grouping("doc", "tag", "score", "tags", least_score=0.1 if min_score is None else min_score),
+        captions=Captions("title", "doc", model.text.title_of) if for_ is None else None,
         notes=("--evaluate shows how often a suggestion is right at a --min-score.",),
         empty="No suggestions."
         if ids or for_

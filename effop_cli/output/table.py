@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from effop_cli.output.safe_text import on_one_line
-from effop_cli.results import Grouping, Result, Row
+from effop_cli.results import Captions, Grouping, Layout, Result, Row
 
 _NUMBER_WIDTH = 10
 
@@ -61,16 +61,13 @@ def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]
     rows: Iterator[Row] = map(result.spread_out, chain.from_iterable(result.blocks()))
     headings, cut = list(result.headings), []
     if layout.grouping:
-        headings, rows = _grouped(headings, rows, layout.grouping, layout.omit)
+        headings, rows = _grouped(headings, rows, layout.grouping, layout)
     lines = [list(row) for row in islice(rows, layout.head + 1)]
     if len(lines) > layout.head:
         cut.append(f"{layout.head} lines")
         lines.pop()
-    if captions := layout.captions:
-        source = headings.index(captions.of)
-        headings.insert(source + 1, captions.heading)
-        for line in lines:
-            line.insert(source + 1, captions.lookup(line[source]))
+    if layout.captions and layout.captions.of in headings:
+        _add_captions(headings, lines, layout.captions, console.width)
     shown = [c for c, heading in enumerate(headings) if heading not in layout.omit]
     most = max(console.width // _NUMBER_WIDTH - 2, 2)
     if len(shown) > max(most, 8):
@@ -88,39 +85,63 @@ def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]
         yield Text(f"Showing the first {' and '.join(cut)}. -o FILE.csv writes them all.", "dim")
 
 
+def _add_captions(headings: list[str], lines: list[list[Any]], captions: Captions, width: int) -> None:
+    source = headings.index(captions.of)
+    added = [captions.lookup(line[source]) for line in lines]
+    crowded = any(cell_len(line[source]) > width // 3 for line in lines)
+    if crowded and any(isinstance(caption, str) for caption in added):
+        return  # so long a name describes itself
+    headings.insert(source + 1, captions.heading)
+    for line, caption in zip(lines, added, strict=True):
+        line.insert(source + 1, caption)
+
+
 def _table(headings: list[str], columns: list[list[Any]], console: Console) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    if console.options.ascii_only:
-        table.box = box.MARKDOWN
     cells = [_cells(column) for column in columns]
-    for number, (heading, column) in enumerate(zip(headings, columns, strict=True)):
+    titles = [Text(on_one_line(heading)) for heading in headings]
+    widths = _widths([[t, *c] for t, c in zip(titles, cells, strict=True)], console.width)
+    for title, column, width in zip(titles, columns, widths, strict=True):
         numeric = all(isinstance(value, int | float | None) for value in column)
-        widest = max(cell.cell_len for cell in cells[number])
         table.add_column(
-            Text(on_one_line(heading)),
+            title,
             justify="right" if numeric else "left",
-            style="cyan" if number == 0 else None,
+            style=None if table.columns else "cyan",
             overflow="fold",
-            no_wrap=max(widest, cell_len(heading)) <= console.width // max(len(columns), 4),
+            max_width=width,
         )
     for line in zip(*cells, strict=True):
         table.add_row(*line)
     return table
 
 
+def _widths(columns: list[list[Text | _Listing]], available: int) -> list[int]:
+    """Narrow the columns that can wrap between words before any that would break one."""
+    widths = [max(min(cell.cell_len, available) for cell in column) for column in columns]
+    texts = [[t for c in column for t in (c.items if isinstance(c, _Listing) else [c])] for column in columns]
+    longest_words = [max(cell_len(w) for t in each for w in ["-", *t.plain.split()]) for each in texts]
+    floors = [max(word + 1, 20) for word in longest_words]
+    while sum(widths) + 2 * (len(widths) - 1) > available and max(widths) > 2:
+        widest = max(range(len(widths)), key=lambda c: (widths[c] > floors[c], widths[c]))
+        widths[widest] -= 1
+    return widths
+
+
 def _grouped(
-    headings: list[str], rows: Iterator[Row], grouping: Grouping, omit: Sequence[str]
+    headings: list[str], rows: Iterator[Row], grouping: Grouping, layout: Layout
 ) -> tuple[list[str], Iterator[Row]]:
     """Return one line for each key: the columns that its rows share, then its items."""
     item = headings.index(grouping.item)
     score = headings.index(grouping.score) if grouping.score else None
-    shared = [c for c, name in enumerate(headings) if c not in (item, score) and name not in omit]
+    shared = [c for c, name in enumerate(headings) if c not in (item, score) and name not in layout.omit]
+    captions = layout.captions if layout.captions and layout.captions.of == grouping.item else None
 
     def line(group: list[Row]) -> Row:
         known = [row for row in group if score is None or row[score] is not None]
-        if score is not None:  # a score of 0 or less is no link, and only the best such is shown
-            known = [row for row in known if row[score] >= 0.005] or known[:1]
-        items = [Text(on_one_line(row[item])) for row in known[: grouping.most]]
+        if score is not None:
+            known = [row for row in known if row[score] >= grouping.least_score] or known[:1]
+        names = [row[item] for row in known[: grouping.most]]
+        items = [Text(on_one_line((captions and captions.lookup(name)) or name)) for name in names]
         for name, row in zip(items, known, strict=False):
             name.append("" if score is None else f" {row[score]:z.2f}", "dim")
         if len(known) > len(items):
