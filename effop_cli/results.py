@@ -24,7 +24,7 @@ class Listener:
 
 @dataclass(frozen=True)
 class Grouping:
-    """Show rows that share the column `key` as one line, of the first `most` items that score well."""
+    """Show rows that share the column `key` as one line: the `most` that score well."""
 
     key: str
     item: str

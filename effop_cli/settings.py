@@ -166,7 +166,7 @@ Group = TypeVar("Group", TextSettings, TagSettings, SolverSettings, ExecutionSet
 
 def updated(group: Group, options: Mapping[str, Any]) -> Group:
     """Return `group` with those of `options` that belong to it. None leaves a field as it is."""
-    changes = {}
+    changes: dict[str, Any] = {}
     for field in fields(group):
         value = options.get(field.name)
         if value is None:

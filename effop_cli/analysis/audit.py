@@ -46,7 +46,9 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
     is_carried = _carried(matrix, likely)
     features = _features(matrix, held, typical, likely, held.scores.ravel(), likely[1])
     reliability = _reliability(likely[1], held.scores.ravel(), is_carried)
-    odds = _log_odds(np.column_stack([features, reliability, np.maximum(reliability, 0)]), is_carried, 1)
+    odds = _log_odds(
+        np.column_stack([features, reliability, np.maximum(reliability, 0)]), is_carried, 1
+    )
     missing = _findings(model, likely[:, ~is_carried], odds[~is_carried], "missing", top)
 
     layout = Layout(

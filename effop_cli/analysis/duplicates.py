@@ -22,6 +22,7 @@ _COLUMNS = ("tag", "other", "score", "reasons", "tag_docs", "other_docs", "share
 _NO_NAME_MATCH = NameMatch("", 0.0, 0.0)
 _SAME_DOCUMENTS = 0.75  # the share of two tags' documents that carry both
 _LIKELY = 0.15
+_WITHOUT_TEXT = 0.3
 _NARROW_GAP, _WIDE_GAP = 0.1, 0.3
 
 Refused = set[frozenset[int | None]]
@@ -74,7 +75,7 @@ def _candidates(likeness: Likeness, refused: Refused) -> list[Row]:
     agreement = _agreement(pairs, len(names))
     overlap = pairs.shared / (counts[pairs.rare] + counts[pairs.common] - pairs.shared)
     # Two tags on one document are a coincidence; on ten, they are one tag.
-    by_documents = (overlap >= _SAME_DOCUMENTS) * overlap * (1 - 1 / np.maximum(pairs.shared, 1))
+    by_documents = (overlap >= _SAME_DOCUMENTS) * overlap**4 * (1 - 1 / np.maximum(pairs.shared, 1))
     by_names = alone + (agreed - alone) * agreement
     by_text = twin_chances(likeness, pairs)
     scores = 1 - (1 - by_text) * (1 - by_names) * (1 - by_documents)
@@ -93,7 +94,7 @@ def _agreement(pairs: Pairs, tags: int) -> Array:
     nearness = 1 - np.log1p(pairs.place) / np.log(max(tags / 3, 3))
     closeness = 1 / (1 + (pairs.gap / _WIDE_GAP) ** 4)
     agreement = np.sqrt(np.maximum(nearness, 0)) * closeness * (pairs.similarity > 0)
-    return np.nan_to_num(agreement, nan=0.3)
+    return np.where(np.isnan(agreement), _WITHOUT_TEXT, agreement)
 
 
 def _reasons(

@@ -10,7 +10,7 @@ def chance(log_odds: Array) -> Array:
 
 
 def fitted_weights(features: Array, labels: Array, prior: Array, spread: float) -> Array:
-    """Return the most probable weights, each drawn from a normal of width `spread` about `prior`."""
+    """Return the most probable weights, given a normal of width `spread` about `prior`."""
 
     def loss(weights: Array) -> float:
         odds = features @ weights

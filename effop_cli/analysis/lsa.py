@@ -65,7 +65,7 @@ def lsa(
 
 
 def fit(model: Model, folder: StrPath, **options: Unpack[LsaOptions]) -> None:
-    """Save the model with its concepts, for `load` and every command to open in place of a corpus."""
+    """Save the model with its concepts, for `load` to open in place of a corpus."""
     check_folder(Path(folder), "model")
     space = ConceptSpace(model, solver_settings(options, LsaOptions))
     save_parts(model.text, model.tags, space.concepts, Path(folder))

@@ -14,7 +14,7 @@ from effop_cli.results import Listener, Row
 
 
 class Queries(NamedTuple):
-    """`points` gives a block of them. `own` has each one's index among the targets, if it is one."""
+    """`points` gives a block of them. `own` has their indices, if they are among the targets."""
 
     names: Strings | Sequence[str]
     points: Callable[[slice], Array]

@@ -26,7 +26,9 @@ def report(model: Model, **options: Unpack[ResolventOptions]) -> Report:
     """Compute everything that `write_report` writes."""
     likeness = tag_likeness(model, solver_settings(options, ResolventOptions))
     groups, problem = tag_groups(likeness, None), likeness.operator.problem
-    of_g: Any = {k: v for k, v in options.items() if k not in ("lambda_", "lambda_index", "damping")}
+    of_g: Any = {
+        k: v for k, v in options.items() if k not in ("lambda_", "lambda_index", "damping")
+    }
     if len(problem.tags) > _TAGS_DRAWN:
         of_g |= {"method": "feshbach", "top": _MODES_OF_MANY_TAGS}
     results = {
@@ -67,7 +69,12 @@ def _tags(likeness: Likeness, groups: Groups, related: Result) -> list[dict[str,
     for row in related:
         if (row["similarity"] or 0) >= 0.005:
             a, b = position[row["tag"]], position[row["related"]]
-            link = [b, round(row["similarity"], 2), row["shared_docs"], profiles.linking_terms(a, b)]
+            link = [
+                b,
+                round(row["similarity"], 2),
+                row["shared_docs"],
+                profiles.linking_terms(a, b),
+            ]
             tags[a]["near"].append(link)
     return tags
 

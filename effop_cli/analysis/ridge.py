@@ -1,4 +1,4 @@
-"""The effective regression operator: the resolvent at λ = −μ is ridge regression of tags on text."""
+"""The effective regression operator: at λ = −μ the resolvent is ridge regression on the text."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -50,7 +50,7 @@ class Ridge:
             yield from self._by_tags(rows, tags, taught.T @ dual)
 
     def _iterative_tiles(self, rows: Sparse) -> Iterator[Tile]:
-        (terms, documents), dtype = self._text.shape, precision_for(self._tol)
+        documents, dtype = self._text.shape[1], precision_for(self._tol)
         weights = np.bincount(self._taught, minlength=documents).astype(dtype)
         spread = sparse.eye_array(documents, format="csc")[:, self._taught] @ self._members.T
         total = self._text.times(sparse.csr_array(weights[:, None])).toarray()[:, 0]

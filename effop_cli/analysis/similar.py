@@ -92,7 +92,7 @@ def _queries(
             advice = "It may be a stop word, or below --min-df. For a phrase, use --text."
             raise unknown_name("term", term, model.text.vocabulary.terms, advice)
         own = rows.indices
-    unknown = [names[query] for query in np.flatnonzero(np.diff(rows.indptr) == 0)]
+    unknown = [names[query] for query in np.flatnonzero(np.diff(rows.indptr) == 0).tolist()]
     if unknown:
         complaint = f"No word of {listed(unknown)} is a term of the corpus"
         if queries is None:

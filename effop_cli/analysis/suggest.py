@@ -38,7 +38,7 @@ def suggest(
     ids, rows, carried = _documents(model, for_)
     is_blank = np.diff(rows.indptr) == 0
     if is_blank.any():
-        blank = [ids[doc] for doc in np.flatnonzero(is_blank)]
+        blank = [ids[doc] for doc in np.flatnonzero(is_blank).tolist()]
         model.listener.warning(f"No known word, so no suggestion, for {listed(blank)}.")
     docs = np.flatnonzero(~is_blank)
     ridge = Ridge(model, np.flatnonzero(matrix.is_tagged), chosen["tol"])
@@ -57,7 +57,9 @@ def suggest(
 
     layout = Layout(
         title="Suggested tags",
-        grouping=Grouping("doc", "tag", "score", "tags", least_score=0.1 if min_score is None else min_score),
+        grouping=Grouping(
+            "doc", "tag", "score", "tags", least_score=0.1 if min_score is None else min_score
+        ),
         captions=Captions("title", "doc", model.text.title_of) if for_ is None else None,
         notes=("--evaluate shows how often a suggestion is right at a --min-score.",),
         empty="No suggestions."

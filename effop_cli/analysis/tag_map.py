@@ -25,7 +25,9 @@ def plane(similarity: Array, seed: int) -> Array:
     from sklearn.manifold import TSNE
 
     centred = similarity - similarity.mean(axis=0)
-    start = with_fixed_signs(dense_eigenpairs(centred - centred.mean(axis=1)[:, None])[1][:, :2].copy())
+    start = with_fixed_signs(
+        dense_eigenpairs(centred - centred.mean(axis=1)[:, None])[1][:, :2].copy()
+    )
     jitter = np.random.default_rng(seed).normal(0, 1e-6, start.shape)
     embedding = TSNE(
         perplexity=min(20, (size - 1) / 2),

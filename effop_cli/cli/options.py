@@ -18,7 +18,7 @@ class SectionOption(click.Option):
         self.section = section
 
 
-class NumberOrWord(click.ParamType):
+class NumberOrWord(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     name = "number"
 
     def __init__(self, number: type[int] | type[float], *words: str) -> None:

@@ -52,7 +52,9 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
         if folder != "model":  # fitting a saved model again replaces it whole
             refuse_input_as_output(path, corpus, given)
         check_folder(Path(path), folder) if folder else check_file(Path(path))
-    style = {keyword: given.pop(keyword) for keyword in ("format", "raw_cells") if keyword in given}
+    style: dict[str, Any] = {
+        keyword: given.pop(keyword) for keyword in ("format", "raw_cells") if keyword in given
+    }
     reading = {k: given.pop(k) for k in LoadOptions.__annotations__ if k in given}
     listener = ConsoleListener(given.pop("quiet", False))
     try:

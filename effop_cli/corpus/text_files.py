@@ -1,4 +1,4 @@
-"""Read a file, a .gz or standard input as text, within the limits and with errors that say where."""
+"""Read a file, a .gz or standard input as text, within limits, with errors that say where."""
 
 import codecs
 import gzip

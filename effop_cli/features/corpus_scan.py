@@ -89,7 +89,8 @@ def refuse_absent_fields(scan: Scan, flag: str, named: Sequence[str]) -> None:
     absent = [name for name in named if folded(name) not in scan.fields]
     if absent and scan.fields:
         raise InputError(
-            f"No record has the {flag} {listed(absent)}; the fields are {listed(sorted(scan.fields), 12)}."
+            f"No record has the {flag} {listed(absent)};"
+            f" the fields are {listed(sorted(scan.fields), 12)}."
         )
 
 

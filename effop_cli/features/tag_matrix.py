@@ -26,7 +26,7 @@ class TagMatrix:
 
     @cached_property
     def counts(self) -> Array:
-        return np.diff(self.members.indptr)
+        return np.asarray(np.diff(self.members.indptr), np.int64)
 
     @cached_property
     def is_tagged(self) -> Array:

@@ -47,7 +47,7 @@ def effective_operator(
     tol: float = TIGHT_TOLERANCE,
     seed: int = 0,
 ) -> EffectiveOperator:
-    """Hide all but the `visible` indices of a dense, sparse or `LinearOperator` symmetric matrix."""
+    """Hide all but the `visible` indices of a symmetric array, sparse matrix or operator."""
     SolverSettings(
         method=method,
         lambda_=lambda_,

@@ -32,7 +32,7 @@ class CentredMatrix:
         return np.asarray(self.base.T @ block - np.outer(self.right, self.left @ block))
 
     def columns(self, chosen: slice | Array = slice(None)) -> Array:
-        return densified(self.base[:, chosen]) - np.outer(self.left, self.right[chosen])
+        return np.asarray(densified(self.base[:, chosen]) - np.outer(self.left, self.right[chosen]))
 
     def diagonal(self) -> Array:
         return np.asarray(self.base.diagonal() - self.left * self.right)

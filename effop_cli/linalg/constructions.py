@@ -32,7 +32,7 @@ def independent_directions(gram: Array) -> Array:
 
 
 def free_operator(method: str, values: Array, u_p: Array, span: Array) -> FreeOperator:
-    """Build from r eigenvalues Λ and the visible part U_P (p, r) of their vectors, within `span`."""
+    """Build, within `span`, from r eigenvalues Λ and their vectors' visible part U_P (p, r)."""
     within = span.T @ u_p
     left, overlaps, right = np.linalg.svd(within)
     if method == "des-cloizeaux":
@@ -51,7 +51,7 @@ def free_operator(method: str, values: Array, u_p: Array, span: Array) -> FreeOp
 
 
 def doubts(operator: FreeOperator, values: Array, tol: float) -> list[str]:
-    """Say what makes the operator unreliable. `values` has one eigenvalue more than it, if G has."""
+    """Say what makes the operator unreliable. `values` goes one past its own, where G does."""
     found = []
     if operator.overlap < WEAK_OVERLAP:
         found.append(

@@ -83,7 +83,7 @@ def block_lanczos(
         if basis.size + 2 * width > dimension:
             raise OutOfRoom
         basis.append(block)
-        image = np.asarray(operator @ block, dtype)
+        image: Array = np.asarray(operator @ block, dtype)
         if below:
             image -= previous @ below[-1].T
         diagonal.append(block.T @ image)

@@ -64,7 +64,8 @@ def column_norms(block: Array) -> Array:
 def reciprocal(values: Array, otherwise: float = 0.0) -> Array:
     """Return 1/x where x is positive, and `otherwise` elsewhere."""
     inverse = np.full_like(values, otherwise, dtype=np.result_type(values, np.float32))
-    return np.divide(1, values, out=inverse, where=values > 0)
+    np.divide(1, values, out=inverse, where=values > 0)
+    return inverse
 
 
 def unit_rows(matrix: Array) -> Array:

@@ -161,4 +161,4 @@ def on_a_pole(shift: float) -> NumericalError:
 
 
 def _symmetric(matrix: Array) -> Array:
-    return (matrix + matrix.T) / 2
+    return np.asarray((matrix + matrix.T) / 2)

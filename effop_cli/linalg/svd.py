@@ -12,7 +12,7 @@ from effop_cli.linalg.operators import Array, Sparse, block_operator, densified
 
 @dataclass(frozen=True)
 class Eigenbasis:
-    """Eigenvalues (r,) of a hidden block, and its eigenvectors `factor @ mixing`, kept unmultiplied.
+    """Eigenvalues (r,) of a hidden block, and its eigenvectors `factor @ mixing`, unmultiplied.
 
     With long documents, `factor` is the sparse W, and the product would not fit in memory.
     """

@@ -12,7 +12,7 @@ _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def export(model: Model, folder: StrPath) -> None:
-    """Write terms.mtx (W) and tags.mtx (0/1), with terms.txt, tags.txt and docs.txt to name them."""
+    """Write terms.mtx (W) and tags.mtx (0/1), and their names in terms, tags and docs.txt."""
     from scipy.io import mmwrite
 
     text, tags = model.text, model.tags.matrix

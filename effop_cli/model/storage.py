@@ -35,7 +35,7 @@ _BROKEN_HEADER = (SyntaxError, TokenError)
 
 
 def save_parts(text: TextPart, tags: TagPart, concepts: Concepts, path: Path) -> None:
-    """Write the arrays beside the old ones; replacing the manifest then switches to them at once."""
+    """Write the arrays beside the old ones; replacing the manifest then switches to them."""
     with whole_folder(path, "model") as draft:
         old = [entry for entry in path.glob("arrays-*") if _ARRAYS.fullmatch(entry.name)]
         folder = f"arrays-{1 + max((int(entry.name[7:]) for entry in old), default=0)}"

@@ -1,6 +1,6 @@
 """The head of a result as a Rich table. Users' text is never markup, and is never cut."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -85,7 +85,9 @@ def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]
         yield Text(f"Showing the first {' and '.join(cut)}. -o FILE.csv writes them all.", "dim")
 
 
-def _add_captions(headings: list[str], lines: list[list[Any]], captions: Captions, width: int) -> None:
+def _add_captions(
+    headings: list[str], lines: list[list[Any]], captions: Captions, width: int
+) -> None:
     source = headings.index(captions.of)
     added = [captions.lookup(line[source]) for line in lines]
     crowded = any(cell_len(line[source]) > width // 3 for line in lines)
@@ -118,8 +120,13 @@ def _table(headings: list[str], columns: list[list[Any]], console: Console) -> T
 def _widths(columns: list[list[Text | _Listing]], available: int) -> list[int]:
     """Narrow the columns that can wrap between words before any that would break one."""
     widths = [max(min(cell.cell_len, available) for cell in column) for column in columns]
-    texts = [[t for c in column for t in (c.items if isinstance(c, _Listing) else [c])] for column in columns]
-    longest_words = [max(cell_len(w) for t in each for w in ["-", *t.plain.split()]) for each in texts]
+    texts = [
+        [t for c in column for t in (c.items if isinstance(c, _Listing) else [c])]
+        for column in columns
+    ]
+    longest_words = [
+        max(cell_len(w) for t in each for w in ["-", *t.plain.split()]) for each in texts
+    ]
     floors = [max(word + 1, 20) for word in longest_words]
     while sum(widths) + 2 * (len(widths) - 1) > available and max(widths) > 2:
         widest = max(range(len(widths)), key=lambda c: (widths[c] > floors[c], widths[c]))
@@ -133,7 +140,9 @@ def _grouped(
     """Return one line for each key: the columns that its rows share, then its items."""
     item = headings.index(grouping.item)
     score = headings.index(grouping.score) if grouping.score else None
-    shared = [c for c, name in enumerate(headings) if c not in (item, score) and name not in layout.omit]
+    shared = [
+        c for c, name in enumerate(headings) if c not in (item, score) and name not in layout.omit
+    ]
     captions = layout.captions if layout.captions and layout.captions.of == grouping.item else None
 
     def line(group: list[Row]) -> Row:

@@ -47,6 +47,7 @@ async function drawMap() {
     x: page.drawn.places.map((place) => place[0]),
     y: page.drawn.places.map((place) => place[1]),
     mode: "markers+text",
+    text: drawn.map(() => ""),
     hoverinfo: "text",
     hovertext: drawn.map((tag) => `${literal(tag.name)} (${tag.docs})`),
     marker: {
