@@ -6,7 +6,7 @@ import numpy as np
 
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.errors import NumericalError, UsageError
-from effop_cli.linalg.eigenpairs import top_eigenpairs
+from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
 from effop_cli.linalg.partition import DENSE_HIDDEN_LIMIT, Partition
 from effop_cli.linalg.resolvent import (
     NEAR_POLE,
@@ -17,7 +17,7 @@ from effop_cli.linalg.resolvent import (
 )
 from effop_cli.settings import TIGHT_TOLERANCE
 
-_POLES_TAKEN_OUT = 32
+_FEW_POLES, _MANY_POLES = 4, 32
 
 
 def tag_resolvent(problem: TagProblem) -> Resolvent:
@@ -57,6 +57,15 @@ def _shift(problem: TagProblem) -> float:
     return float(values[-1])
 
 
+def _poles_to_take_out(problem: TagProblem, shift: float) -> Eigenpairs:
+    """A few are enough where λ is so far above the rest that two terms of the series serve."""
+    hidden, seed = problem.partition.hidden, problem.settings.seed
+    few = top_eigenpairs(hidden, _FEW_POLES if shift > 0 else 1, problem.tol, seed)
+    if shift <= 0 or few.values[-1] < shift * np.sqrt(problem.tol):
+        return few
+    return top_eigenpairs(hidden, _MANY_POLES, problem.tol, seed)
+
+
 def _resolvent(problem: TagProblem, shift: float) -> Resolvent:
     partition, damping = problem.partition, problem.settings.damping
     terms, documents = problem.model.text.matrix.shape
@@ -65,8 +74,7 @@ def _resolvent(problem: TagProblem, shift: float) -> Resolvent:
         if rank < terms + len(problem.hidden_tags):
             raise on_a_pole(shift)
     if partition.poles is None and (partition.basis is None or partition.hidden.shape[0] > 2000):
-        count = _POLES_TAKEN_OUT if shift > 0 else 1
-        top = top_eigenpairs(partition.hidden, count, problem.tol, problem.settings.seed)
+        top = _poles_to_take_out(problem, shift)
         if shift < 0 or shift > top.values[0] * (1 + NEAR_POLE):
             return IterativeResolvent(partition, shift, damping, top, 0.0, problem.tol)
         diagonal = diagonal_partition(problem)

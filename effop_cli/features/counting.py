@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
@@ -96,12 +96,16 @@ def count_shard(
 def count_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Counts:
     """Split at spaces, tokenise each distinct chunk once, and multiply the two tallies."""
     chunk_numbers: dict[str, int] = defaultdict(count().__next__)
-    chunks: list[int] = []
     ends = [0]
-    for text in texts:
-        chunks += map(chunk_numbers.__getitem__, text.split())
-        ends.append(len(chunks))
-    by_chunk = _tally(np.array(chunks, np.int32), np.array(ends), len(chunk_numbers))
+
+    def split(text: str) -> list[str]:
+        chunks = text.split()
+        ends.append(ends[-1] + len(chunks))
+        return chunks
+
+    chunks = chain.from_iterable(map(split, texts))
+    numbered = np.fromiter(map(chunk_numbers.__getitem__, chunks), np.int32)
+    by_chunk = _tally(numbered, np.array(ends), len(chunk_numbers))
 
     token_numbers: dict[str, int] = defaultdict(count(1).__next__, {END_OF_CHUNK: 0})
     tokens = np.fromiter(map(token_numbers.__getitem__, tokens_of(list(chunk_numbers))), np.int32)

@@ -27,17 +27,24 @@ class TermShard:
     def docs(self) -> slice:
         return slice(self.first, self.first + self.matrix.shape[0])
 
-    def like(self, block: Array) -> Sparse:
-        return self._single if block.dtype == np.float32 else self.matrix
+    def on_terms(self, block: Array) -> Array:
+        """Return `W_sᵀ block`, where `block` has a row for each of `terms`."""
+        return np.asarray((self._single[0] if block.dtype == np.float32 else self.matrix) @ block)
+
+    def on_docs(self, block: Array) -> Array:
+        """Return `W_s block`, where `block` has a row for each of the shard's documents."""
+        return np.asarray((self._single[1] if block.dtype == np.float32 else self.matrix.T) @ block)
 
     def widened(self, terms: int) -> Sparse:
         entries = (self.matrix.data, self.terms[self.matrix.indices], self.matrix.indptr)
         return sparse.csr_array(entries, shape=(self.matrix.shape[0], terms))
 
     @cached_property
-    def _single(self) -> Sparse:
+    def _single(self) -> tuple[Sparse, Sparse]:
+        """W_sᵀ and W_s in float32, both by columns: SciPy multiplies those up to twice as fast."""
         entries = (self.matrix.data.astype(np.float32), self.matrix.indices, self.matrix.indptr)
-        return sparse.csr_array(entries, shape=self.matrix.shape)
+        single = sparse.csr_array(entries, shape=self.matrix.shape)
+        return single.tocsc(), single.T
 
 
 class TermMatrix:
@@ -51,8 +58,7 @@ class TermMatrix:
             total = np.zeros(block.shape, block.dtype)
             parts = self.shards.map(_gram_part, np.ascontiguousarray(block), doc_weights)
             for terms, part in zip(self._terms, parts, strict=True):
-                part = part + total.take(terms, axis=0)
-                total[terms] = part
+                _add_rows(total, terms, part)
             return total
 
         return block_operator((self.shape[0],) * 2, product)
@@ -101,12 +107,19 @@ class TermMatrix:
         return list(self.shards.map(getattr, "terms"))
 
 
+def _add_rows(total: Array, rows: Array, part: Array) -> None:
+    """`total[rows] += part`, several times faster for moving each row as one item."""
+    summed, item = total.take(rows, axis=0), f"V{total.itemsize * total.shape[1]}"
+    summed += part
+    if summed.size:
+        total.view(item).put(rows, summed.view(item))
+
+
 def _gram_part(shard: TermShard, block: Array, doc_weights: Array | None) -> Array:
-    matrix = shard.like(block)
-    by_document = matrix @ block.take(shard.terms, axis=0)
+    by_document = shard.on_terms(block.take(shard.terms, axis=0))
     if doc_weights is not None:
         by_document *= doc_weights[shard.docs, None]
-    return np.asarray(matrix.T @ by_document)
+    return shard.on_docs(by_document)
 
 
 def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
@@ -115,7 +128,7 @@ def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
 
 def _projected_part(shard: TermShard, block: Array) -> Array:
     # Narrow slices of the block stay in the cache.
-    parts = [shard.like(block) @ block[shard.terms, part] for part in spans(block.shape[1], 64)]
+    parts = [shard.on_terms(block[shard.terms, part]) for part in spans(block.shape[1], 64)]
     return np.hstack(parts)
 
 

@@ -5,8 +5,17 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.operators import Array, Sparse, densified
+from effop_cli.linalg.operators import (
+    BLOCK_WIDTH,
+    Array,
+    Precision,
+    Progress,
+    Sparse,
+    densified,
+    spans,
+)
 
 
 @dataclass(frozen=True)
@@ -43,11 +52,18 @@ class CentredMatrix:
 
     def gram(self) -> Array:
         """Return `selfᵀ self` without making `self` dense."""
-        cross = self.base.T @ self.left - self.right * (self.left @ self.left) / 2
-        gram = _gram(self.base)
-        gram -= np.outer(cross, self.right)
-        gram -= np.outer(self.right, cross)
-        return gram
+        return self._centred(_gram(self.base), self.left)
+
+    def around(self, operator: LinearOperator, dtype: Precision, progress: Progress) -> Array:
+        """Return `selfᵀ A self` for a symmetric A. Each block of columns fills one triangle."""
+        size, base = self.shape[1], self.base.astype(dtype)
+        product = np.empty((size, size))
+        for part in spans(size, BLOCK_WIDTH // 2):
+            block = base[:, part] if isinstance(base, np.ndarray) else base[:, part].tocsr()
+            lower = base[:, part.start :].T @ (operator @ densified(block))
+            product[part.start :, part], product[part, part.start :] = lower, lower.T
+            progress(part.stop, size)
+        return self._centred(product, np.asarray(operator @ self.left))
 
     def part(self, rows: slice | Array, columns: slice | Array) -> Self:
         return type(self)(self.base[:, columns][rows], self.left[rows], self.right[columns])
@@ -68,6 +84,13 @@ class CentredMatrix:
         """Stack on a matrix whose columns have the same `right`."""
         base = sparse.vstack([sparse.csc_array(m.base) for m in (self, other)], format="csc")
         return type(self)(base, np.concatenate([self.left, other.left]), self.right)
+
+    def _centred(self, product: Array, left_image: Array) -> Array:
+        """Turn `baseᵀ A base` into `selfᵀ A self` in place, given `A left`."""
+        cross = self.base.T @ left_image - self.right * (self.left @ left_image) / 2
+        product -= np.outer(cross, self.right)
+        product -= np.outer(self.right, cross)
+        return product
 
 
 def _by_columns(base: Array | Sparse) -> Array | Sparse:

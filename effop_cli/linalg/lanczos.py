@@ -1,7 +1,10 @@
-"""Block Lanczos with full reorthogonalisation, for the largest eigenpairs of a symmetric operator.
+"""Block Lanczos with reorthogonalisation, for the largest eigenpairs of a symmetric operator.
 
 It holds about three vectors for each pair wanted, and passes over the operator once per block.
+Blocks are (width, n), with vectors as rows: BLAS is fastest on thin blocks that way round.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
@@ -21,6 +24,14 @@ class OutOfPrecision(Exception):
     """Rounding errors at this precision are above the tolerance."""
 
 
+class _Step(NamedTuple):
+    """`linkᵀ rows` is the new part of a block, and `drift` the largest share that was not new."""
+
+    rows: Array
+    link: Array
+    drift: float
+
+
 class _Basis:
     """Orthonormal vectors, as rows of panels that are allocated only when they are needed."""
 
@@ -34,24 +45,28 @@ class _Basis:
         start = self.size % self._panel_shape[0]
         if start == 0:
             self._panels.append(np.empty(self._panel_shape, self._dtype))
-        for rows in spans(len(block), 2048):  # a transpose is fast only within the cache
-            self._panels[-1][start : start + block.shape[1], rows] = block[rows].T
-        self.size += block.shape[1]
+        self._panels[-1][start : start + len(block)] = block
+        self.size += len(block)
 
-    def remove_from(self, block: Array) -> None:
-        for _, panel in self._filled():
-            block -= panel.T @ (panel @ block)
+    def remove_from(self, block: Array, thoroughly: bool) -> float:
+        """Project out every panel, or only the first. Return the largest part removed."""
+        largest = 0.0
+        for panel in self._filled()[: None if thoroughly else 1]:
+            parts = block @ panel.T
+            block -= parts @ panel
+            largest = max(largest, float(np.abs(parts).max()))
+        return largest
 
     def combined(self, weights: Array) -> Array:
-        combined = np.zeros((self._panel_shape[1], weights.shape[1]), self._dtype)
-        for part in spans(len(combined), 4096):
-            stacked = np.vstack([panel[:, part] for _, panel in self._filled()])
+        combined = np.empty((self._panel_shape[1], weights.shape[1]), self._dtype)
+        for part in spans(len(combined), 2048):
+            stacked = np.vstack([panel[:, part] for panel in self._filled()])
             np.matmul(stacked.T, weights, out=combined[part])
         return combined
 
-    def _filled(self) -> list[tuple[slice, Array]]:
+    def _filled(self) -> list[Array]:
         rows = spans(self.size, self._panel_shape[0])
-        return [(r, panel[: r.stop - r.start]) for r, panel in zip(rows, self._panels, strict=True)]
+        return [panel[: r.stop - r.start] for r, panel in zip(rows, self._panels, strict=True)]
 
 
 def residual_scales(values: Array, norm: float, tol: float) -> Array:
@@ -77,19 +92,25 @@ def block_lanczos(
     basis = _Basis(dimension, width, dtype)
     diagonal: list[Array] = []
     below: list[Array] = []
-    block = _orthonormal(rng.standard_normal((dimension, width), dtype), basis, 1.0, rng)[0]
-    previous, norm, next_check = block, 0.0, 2 * count + 4 * width
+    start = rng.standard_normal((width, dimension), dtype)
+    block = previous = _orthonormal(start, basis, 1.0, True, rng).rows
+    norm, next_check = 0.0, 5 * count // 2 + 4 * width
+    # Orthogonality is lost fastest towards the top eigenvectors, which lie in the first panel.
+    # So every other block skips the rest, for as long as the drift stays well below `tol`.
+    may_skip = dtype is np.float32
     while basis.size <= 12 * count + 400 * width:
         if basis.size + 2 * width > dimension:
             raise OutOfRoom
         basis.append(block)
-        image: Array = np.asarray(operator @ block, dtype)
+        image = _transposed(np.asarray(operator @ _transposed(block), dtype))
         if below:
-            image -= previous @ below[-1].T
-        diagonal.append(block.T @ image)
-        image -= block @ diagonal[-1]
+            image -= below[-1] @ previous
+        diagonal.append(block @ image.T)
+        image -= diagonal[-1].T @ block
         norm = max(norm, float(np.abs(diagonal[-1]).max()))
-        previous, (block, link) = block, _orthonormal(image, basis, norm, rng)
+        thoroughly = not may_skip or len(diagonal) % 2 == 0
+        previous, (block, link, drift) = block, _orthonormal(image, basis, norm, thoroughly, rng)
+        may_skip = may_skip and drift < tol / 4
         below.append(link)
         if basis.size < next_check:
             progress(basis.size * count // (3 * count + 4 * width), count)
@@ -104,7 +125,7 @@ def block_lanczos(
             return values, basis.combined(weights.astype(dtype)), residuals
         progress(converged, count)
         # Pairs converge at a steady rate, and each check costs a dense eigenproblem.
-        next_check = basis.size + min(basis.size // 2, 2 * (count - converged))
+        next_check = basis.size + min(basis.size // 2, 5 * (count - converged) // 2)
     raise NumericalError(
         f"The eigensolver did not reach --tol {tol:g} with {basis.size:,} vectors."
         " Try a larger --tol or a smaller --rank."
@@ -124,23 +145,32 @@ def _ritz_pairs(diagonal: list[Array], below: list[Array], count: int) -> tuple[
 
 
 def _orthonormal(
-    block: Array, basis: _Basis, norm: float, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """Return Q, orthonormal and orthogonal to the basis, and B with Q B = the rest of `block`."""
+    block: Array, basis: _Basis, norm: float, thoroughly: bool, rng: np.random.Generator
+) -> _Step:
     eps = np.finfo(block.dtype).eps
-    link = np.eye(block.shape[1])
+    link, drift = np.eye(len(block)), 0.0
     for _ in range(8):
-        before = float(column_norms(block).max())
-        basis.remove_from(block)
-        squares, rotation = np.linalg.eigh((block.T @ block).astype(float))
+        before = float(column_norms(block.T).max())
+        drift = max(drift, basis.remove_from(block, thoroughly) / (before or 1))
+        squares, rotation = np.linalg.eigh((block @ block.T).astype(float))
         lengths = np.sqrt(np.maximum(squares, eps * squares[-1]))
         lost = lengths <= eps * norm
         stretch = rotation / np.where(lost, np.inf, lengths)
-        block = block @ stretch.astype(block.dtype)
+        block = stretch.T.astype(block.dtype) @ block
         link = (rotation * np.where(lost, 0, lengths)).T @ link
         if lost.any():  # the Krylov space has closed: go on in new directions
-            block[:, lost] = rng.standard_normal((len(block), lost.sum())) / np.sqrt(len(block))
+            fresh = rng.standard_normal((lost.sum(), block.shape[1]))
+            block[lost] = fresh / np.sqrt(block.shape[1])
         elif lengths[0] > before / 8:
-            return block, link.astype(block.dtype)
-        norm = 1.0
+            return _Step(block, link.astype(block.dtype), drift)
+        norm, thoroughly = 1.0, True
     raise NumericalError("The eigensolver could not keep its basis orthogonal. Try another --seed.")
+
+
+def _transposed(block: Array) -> Array:
+    """Copy in slices, as a transpose is fast only within the cache."""
+    copy = np.empty(block.shape[::-1], block.dtype)
+    source, target = (block, copy.T) if len(block) > len(copy) else (block.T, copy)
+    for part in spans(len(source), 1024):
+        target[part] = source[part]
+    return copy

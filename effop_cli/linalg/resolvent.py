@@ -122,16 +122,28 @@ class IterativeResolvent(Resolvent):
 
     def mediated(self, progress: Progress = ignore_progress) -> Array:
         coupling = self.partition.coupling
-        if self.ratio <= self._tol:  # the first term of the series is enough, and it is sparse
-            self.error = max(self.error, self.ratio)
-            along = coupling.in_basis(self._top.vectors).columns()
-            return _symmetric(self._rest * coupling.gram() + along.T * self._excess @ along)
+        if self.ratio**2 <= self._tol:
+            return _symmetric(self._short_series(progress))
         size = coupling.shape[1]
         mediated = np.empty((size, size))
         for part in spans(size, BLOCK_WIDTH):
             mediated[part] = coupling.transposed_times(self.solve(coupling.columns(part))).T
             progress(part.stop, size)
         return _symmetric(mediated)
+
+    def _short_series(self, progress: Progress) -> Array:
+        """One or two terms suffice. The first is sparse, and the second takes one product."""
+        coupling, poles = self.partition.coupling, self._top.values
+        is_linear = self.ratio > self._tol
+        slope = self._rest**2 if is_linear else 0.0
+        level = self._rest - slope * (self.shift - 1 / self._rest)
+        along = coupling.in_basis(self._top.vectors).columns()
+        mediated = along.T * (self.weights(poles) - level - slope * poles) @ along
+        mediated += level * coupling.gram()
+        if is_linear:
+            mediated += slope * coupling.around(self.partition.hidden, self._dtype, progress)
+        self.error = max(self.error, self.ratio ** (1 + is_linear))
+        return np.asarray(mediated)
 
     def _shifted(self, block: Array) -> Array:
         return np.asarray(self.shift * block - self.partition.hidden @ block)

@@ -1,5 +1,6 @@
 """An ordered map over worker processes that never outlive their parent."""
 
+import gc
 import os
 import signal
 import threading
@@ -35,6 +36,7 @@ def _follow_parent(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    gc.set_threshold(10**6)  # counting makes millions of objects, and hardly any cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     if os.name == "posix":  # elsewhere a launcher may stand between parent and worker
         threading.Thread(target=exit_when_orphaned, daemon=True).start()
