@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 

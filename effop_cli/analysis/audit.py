@@ -10,7 +10,7 @@ from effop_cli.analysis.logistic import chance, fitted_weights
 from effop_cli.analysis.ranking import best
 from effop_cli.analysis.ridge import MU
 from effop_cli.features.tag_matrix import TagMatrix
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Layout, Result, Row
 from effop_cli.settings import PrecisionOptions, rows_wanted, solver_settings

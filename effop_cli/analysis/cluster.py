@@ -11,7 +11,7 @@ from effop_cli.analysis.doc_groups import doc_groups, doc_labels
 from effop_cli.analysis.similarity import Likeness, tag_likeness
 from effop_cli.analysis.tag_groups import Groups, tag_groups, tag_labels
 from effop_cli.errors import counted
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result
 from effop_cli.settings import (

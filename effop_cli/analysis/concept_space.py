@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array, Sparse, column_norms, reciprocal
+from effop_cli.linalg.arrays import Array, column_norms, reciprocal
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 from effop_cli.settings import SolverSettings
 

@@ -8,7 +8,8 @@ from effop_cli.analysis.k_means import guided_k_means, plain_k_means
 from effop_cli.analysis.ranking import best
 from effop_cli.analysis.similarity import tag_likeness
 from effop_cli.analysis.tag_groups import AS_ASKED, Groups, at_most, by_size, tag_groups
-from effop_cli.linalg.operators import Array, Sparse, column_norms
+from effop_cli.linalg.arrays import Array, column_norms
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 from effop_cli.settings import SolverSettings
 

@@ -13,7 +13,7 @@ from effop_cli.analysis.tag_names import NameMatch, name_matches
 from effop_cli.analysis.twins import twin_chances
 from effop_cli.corpus.tag_files import tag_side_file
 from effop_cli.corpus.tag_pairs import read_pairs
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings import ResolventOptions, StrPath, rows_wanted, solver_settings

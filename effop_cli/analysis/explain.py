@@ -11,7 +11,7 @@ from effop_cli.analysis.ranking import best
 from effop_cli.analysis.tag_operator import method_choices, resolved
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.analysis.tag_resolvent import tag_resolvent
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.resolvent import Resolvent
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result

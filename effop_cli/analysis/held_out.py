@@ -7,7 +7,8 @@ from scipy import sparse
 
 from effop_cli.analysis.ridge import BestTags, Ridge
 from effop_cli.errors import InputError
-from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 
 _FOLDS = 5

@@ -5,7 +5,8 @@ import warnings
 import numpy as np
 from scipy import sparse
 
-from effop_cli.linalg.operators import Array, Sparse, row_spans, unit_rows
+from effop_cli.linalg.arrays import Array, row_spans, unit_rows
+from effop_cli.linalg.operators import Sparse
 
 _MOST_ROUNDS = 100
 _RIDGE_ROUNDS = 10

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 
 def chance(log_odds: Array) -> Array:

@@ -13,7 +13,7 @@ from effop_cli.analysis.neighbours import Queries, neighbours
 from effop_cli.analysis.ranking import best
 from effop_cli.atomic import check_folder
 from effop_cli.features.strings import Strings
-from effop_cli.linalg.operators import Array, spans
+from effop_cli.linalg.arrays import Array, spans
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.model.storage import save_parts

@@ -8,7 +8,8 @@ from scipy import sparse
 
 from effop_cli.analysis.similarity import Likeness, similarity
 from effop_cli.analysis.tag_operator import TagOperator
-from effop_cli.linalg.operators import Array, Sparse, reciprocal, row_spans
+from effop_cli.linalg.arrays import Array, reciprocal, row_spans
+from effop_cli.linalg.operators import Sparse
 
 _NEAREST = 5
 _CANDIDATES = 6

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 _DIGITS = 12  # scores that differ only by rounding are tied
 

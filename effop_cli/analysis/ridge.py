@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, precision_for, spans
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.conjugate_gradients import solve_definite
-from effop_cli.linalg.operators import BLOCK_WIDTH, Array, Sparse, densified, precision_for, spans
+from effop_cli.linalg.operators import Sparse, densified
 from effop_cli.model.model import Model
 
 MU = 1.0

@@ -12,7 +12,8 @@ from effop_cli.analysis.neighbours import Queries, neighbours
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.errors import InputError, UsageError, listed, unknown_name
 from effop_cli.features.strings import Strings
-from effop_cli.linalg.operators import Array, Sparse, column_norms, reciprocal
+from effop_cli.linalg.arrays import Array, column_norms, reciprocal
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_queries
 from effop_cli.results import Captions, Grouping, Layout, Result

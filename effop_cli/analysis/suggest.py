@@ -12,7 +12,8 @@ from effop_cli.analysis.answer import answer, cells
 from effop_cli.analysis.held_out import held_out, testable_docs
 from effop_cli.analysis.ridge import MU, BestTags, Ridge
 from effop_cli.errors import counted, listed
-from effop_cli.linalg.operators import BLOCK_CELLS, Array, Sparse, reciprocal, spans
+from effop_cli.linalg.arrays import BLOCK_CELLS, Array, reciprocal, spans
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Captions, Grouping, Layout, Result, Row

@@ -11,8 +11,8 @@ from effop_cli.analysis.similarity import Likeness
 from effop_cli.analysis.tag_operator import require_few_tags
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.errors import InputError, counted
+from effop_cli.linalg.arrays import Array, reciprocal, unit_rows
 from effop_cli.linalg.eigenpairs import dense_eigenpairs
-from effop_cli.linalg.operators import Array, reciprocal, unit_rows
 from effop_cli.results import Listener
 
 AS_ASKED = "as -n asked"

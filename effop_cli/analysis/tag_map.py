@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import dense_eigenpairs, with_fixed_signs
-from effop_cli.linalg.operators import Array
 
 
 def cluster_order(similarity: Array, clusters: Array) -> Array:

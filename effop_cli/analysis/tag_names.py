@@ -12,7 +12,7 @@ import Stemmer
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from effop_cli.linalg.operators import row_spans
+from effop_cli.linalg.arrays import row_spans
 
 # Signs stay part of a word, as do points between digits: C, C++ and C# differ, and 1.11 and 11.1.
 _WORD = regex.compile(r"(?:[^\s\-_./:,'’&]|(?<=\d)[._-](?=\d))++")

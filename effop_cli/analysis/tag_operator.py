@@ -8,6 +8,7 @@ import numpy as np
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.analysis.tag_resolvent import tag_resolvent
 from effop_cli.errors import InputError
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.constructions import (
     FreeOperator,
     doubts,
@@ -15,7 +16,6 @@ from effop_cli.linalg.constructions import (
     independent_directions,
 )
 from effop_cli.linalg.eigenpairs import Eigenpairs
-from effop_cli.linalg.operators import Array
 from effop_cli.linalg.resolvent import DiagonalResolvent, Resolvent
 from effop_cli.linalg.row_matrix import RowMatrix
 from effop_cli.model.model import Model

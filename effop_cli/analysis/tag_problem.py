@@ -9,9 +9,10 @@ from scipy import sparse
 from effop_cli.analysis.concept_space import ConceptSpace
 from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix, matches_any
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
-from effop_cli.linalg.operators import Array, block_operator
+from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.partition import Partition
 from effop_cli.linalg.svd import Eigenbasis
 from effop_cli.model.model import Model

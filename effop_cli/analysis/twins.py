@@ -11,7 +11,7 @@ from effop_cli.analysis.similarity import Likeness, likeness_of
 from effop_cli.analysis.tag_operator import DENSE_TAG_LIMIT
 from effop_cli.analysis.tag_problem import TagProblem
 from effop_cli.features.tag_matrix import TagMatrix
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 # Rounded means of the weights fitted to five public corpora. Small corpora stay near them.
 _PRIOR = {

@@ -41,8 +41,8 @@ def parse_json(text: str, source: str, first_line: int) -> Any:
 def strings_in(value: Any) -> list[str] | None:
     """Return a string or a flat list as a list of strings; None for any other shape."""
     items = value if type(value) is list else [value]
-    present = [item for item in items if item is not None]
-    return present if all(type(item) is str for item in present) else None
+    present = [item for item in items if type(item) is str]
+    return present if len(present) + items.count(None) == len(items) else None
 
 
 def _is_too_deep(value: Any) -> bool:

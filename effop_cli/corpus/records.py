@@ -54,17 +54,21 @@ class RecordReader:
                 )
             return found
 
-        title = " ".join([part for i in at.title for part in strings(i)])
-        text = "\n".join([part for i in at.text for part in strings(i)])
+        def joined(positions: list[int], separator: str) -> str:
+            if len(positions) == 1 and type(value := values[positions[0]]) is str:
+                return value
+            return separator.join([part for i in positions for part in strings(i)])
+
+        title = joined(at.title, " ") if at.title else ""
+        text = joined(at.text, "\n")
         if self._markup != "auto":
             title, text = plain_text(title, self._markup), plain_text(text, self._markup)
         tags: list[str] = []
         cells: list[str] = []
         for i in at.tags:
-            (cells if type(values[i]) is str and i not in at.single_tags else tags).extend(
-                strings(i)
-            )
-        doc_id = composed(" ".join(strings(at.id[0]))) if at.id else ""
+            is_cell = type(values[i]) is str and i not in at.single_tags
+            (cells if is_cell else tags).extend(strings(i))
+        doc_id = composed(joined(at.id[:1], " "))
         return Document(doc_id or number, title, text, source, line, tags, cells)
 
     def _locate(self, names: tuple[str, ...]) -> _Positions:

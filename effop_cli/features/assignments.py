@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 
 @dataclass(frozen=True)

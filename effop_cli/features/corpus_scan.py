@@ -115,7 +115,7 @@ def _own_tags(
 
 
 def _refuse_repeated_ids(ids: Strings, parts: list[Inventory]) -> None:
-    if len(set(ids)) == len(ids):
+    if ids.are_distinct():
         return
     seen: dict[str, str] = {}
     for part in parts:

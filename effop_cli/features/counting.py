@@ -1,33 +1,26 @@
-"""Count the terms of one shard. This is the only pass over the raw text."""
+"""Read one shard. This is the only pass over the raw text.
+
+Each worker process imports this module, so neither it nor its imports load SciPy.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, count
 
 import numpy as np
-from scipy import sparse
 
 from effop_cli.corpus.documents import Document
 from effop_cli.corpus.markup import looks_like_html
 from effop_cli.corpus.pieces import Shard, ShardReader
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.strings import Strings
-from effop_cli.features.tokens import END_OF_CHUNK, Tokenizer, tokens_of
-from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.features.term_counts import Counts, count_texts
+from effop_cli.features.tokens import Tokenizer
+from effop_cli.linalg.arrays import Array
 from effop_cli.settings import TagSettings, TextSettings
 
 _TITLE_LENGTH = 100
 _SNIPPET_LENGTH = 140
-
-
-@dataclass(frozen=True)
-class Counts:
-    """`matrix` is documents × `terms`. `words` counts the distinct words before the stop list."""
-
-    terms: list[str]
-    matrix: Sparse
-    words: int
 
 
 @dataclass(frozen=True)
@@ -91,38 +84,6 @@ def count_shard(
         reader.skipped,
     )
     return CountedShard(counts, inventory)
-
-
-def count_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Counts:
-    """Split at spaces, tokenise each distinct chunk once, and multiply the two tallies."""
-    chunk_numbers: dict[str, int] = defaultdict(count().__next__)
-    ends = [0]
-
-    def split(text: str) -> list[str]:
-        chunks = text.split()
-        ends.append(ends[-1] + len(chunks))
-        return chunks
-
-    chunks = chain.from_iterable(map(split, texts))
-    numbered = np.fromiter(map(chunk_numbers.__getitem__, chunks), np.int32)
-    by_chunk = _tally(numbered, np.array(ends), len(chunk_numbers))
-
-    token_numbers: dict[str, int] = defaultdict(count(1).__next__, {END_OF_CHUNK: 0})
-    tokens = np.fromiter(map(token_numbers.__getitem__, tokens_of(list(chunk_numbers))), np.int32)
-    term_of_token = tokenizer.terms(list(token_numbers))
-    terms = sorted(set(term_of_token) - {""})
-    column = {term: number for number, term in enumerate(terms)}
-    columns = np.array([column.get(term, -1) for term in term_of_token], np.int32)[tokens]
-    kept_before = np.cumsum(columns >= 0)[tokens == 0]
-    by_term = _tally(columns[columns >= 0], np.concatenate([[0], kept_before]), len(terms))
-    matrix = by_chunk @ by_term
-    matrix.sort_indices()
-    return Counts(terms, matrix, len(token_numbers) - 1)
-
-
-def _tally(columns: Array, ends: Array, width: int) -> Sparse:
-    entries = (np.ones(len(columns), np.int32), columns, ends.astype(np.int32))
-    return sparse.csr_array(entries, shape=(len(ends) - 1, width))
 
 
 def _title_and_snippet(document: Document) -> tuple[str, str]:

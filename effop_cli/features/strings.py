@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         data = self._bytes
         return (str(data[a:b], "utf-8", "replace") for a, b in pairwise(self.bounds.tolist()))
+
+    def are_distinct(self) -> bool:
+        data, bounds = self.data.tobytes(), self.bounds.tolist()
+        return len({data[a:b] for a, b in pairwise(bounds)}) == len(self)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Array, Array]]:
         return type(self), (self.data, self.bounds)

@@ -12,7 +12,8 @@ from scipy import sparse
 from effop_cli.corpus.documents import composed, folded
 from effop_cli.errors import unknown_name
 from effop_cli.features.assignments import Assignments
-from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
 from effop_cli.settings import TagSettings
 
 

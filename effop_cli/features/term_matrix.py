@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.operators import Array, Sparse, block_operator, column_norms, spans
+from effop_cli.linalg.arrays import Array, column_norms, spans
+from effop_cli.linalg.operators import Sparse, block_operator
 from effop_cli.shards.interface import Shards
 
 

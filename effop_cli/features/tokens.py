@@ -1,7 +1,7 @@
 """Text to terms."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +17,8 @@ from effop_cli.settings import TextSettings
 END_OF_CHUNK = "\n"
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
+_ESCAPE = 0x1B
+_ROUGH = bytes.maketrans(b'\n,:!?("/-=`', b" " * 11).lower()
 _UNSPACED_SCRIPTS = "".join(
     rf"\p{{{script}}}"
     for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
@@ -63,13 +65,20 @@ class Tokenizer:
         return list(Stemmer.Stemmer(self.stem, 0).stemWords(kept)) if self.stem else kept
 
 
-def tokens_of(chunks: Sequence[str]) -> list[str]:
-    """Tokenise many runs of text that hold no newline, closing each with `END_OF_CHUNK`.
+def chunks_of(text: str) -> list[bytes]:
+    """Split text roughly but fast, into UTF-8 runs that recur often and cut no token."""
+    return text.encode(errors="replace").translate(_ROUGH).replace(b". ", b" ").split()
+
+
+def tokens_of(chunks: Collection[bytes]) -> list[str]:
+    """Tokenise many chunks, closing each with `END_OF_CHUNK`.
 
     One pass over all of them is several times faster than a pass over each.
     """
-    text = END_OF_CHUNK.join([c if c.isascii() and "\x1b" not in c else _normal(c) for c in chunks])
-    return list(_ANY_TOKEN.findall(text.lower() + END_OF_CHUNK)) if chunks else []
+    text = b"\n".join(
+        [c if c.isascii() and _ESCAPE not in c else _normal(c.decode()).encode() for c in chunks]
+    )
+    return list(_ANY_TOKEN.findall(text.decode().lower() + END_OF_CHUNK)) if chunks else []
 
 
 def _normal(chunk: str) -> str:
@@ -91,5 +100,5 @@ def _stop_words(settings: TextSettings) -> frozenset[str]:
         return frozenset()
     file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
     lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()
-    words = tokens_of([line for line in lines if not line.startswith("#")])
-    return frozenset(words) - {END_OF_CHUNK}
+    words = " ".join(line for line in lines if not line.startswith("#"))
+    return frozenset(tokens_of(chunks_of(words))) - {END_OF_CHUNK}

@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.errors import counted
-from effop_cli.features.counting import Counts
 from effop_cli.features.strings import Strings
-from effop_cli.linalg.operators import Array, Sparse, reciprocal
+from effop_cli.features.term_counts import Counts
+from effop_cli.linalg.arrays import Array, reciprocal
+from effop_cli.linalg.operators import Sparse
 from effop_cli.settings import TextSettings
 
 
@@ -52,7 +53,7 @@ class Merged(NamedTuple):
 
 
 def term_totals(counts: Counts) -> TermTotals:
-    columns, cells = counts.matrix.indices, counts.matrix.data.astype(float)
+    columns, cells = counts.columns, counts.cells.astype(float)
     addends = (None, cells, cells * np.log(cells))
     sums = [np.bincount(columns, addend, len(counts.terms)) for addend in addends]
     return TermTotals(counts.terms, np.array(sums, float), counts.words)
@@ -75,6 +76,13 @@ def merge_terms(shards: Iterable[TermTotals], documents: int, settings: TextSett
     weights = _global_weights(sums[:, order[kept]], documents, settings.weighting)
     vocabulary = Vocabulary(Strings.of(terms[i] for i in kept), weights)
     return Merged(vocabulary, [rows[positions] for positions, _ in parts], why_empty)
+
+
+def known_counts(counts: Counts, rows: Array) -> Sparse:
+    """Return documents × the terms that have one of these `rows` of W, which are not −1."""
+    shape = len(counts.row_ends) - 1, len(counts.terms)
+    matrix = sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
+    return matrix[:, np.flatnonzero(rows >= 0)]
 
 
 def weighted(counts: Sparse, weights: Array, weighting: str) -> Sparse:

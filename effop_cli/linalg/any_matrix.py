@@ -9,10 +9,11 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from effop_cli.errors import NumericalError, UsageError
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.constructions import doubts, free_operator, independent_directions
 from effop_cli.linalg.eigenpairs import top_eigenpairs
-from effop_cli.linalg.operators import Array, block_operator
+from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.partition import DENSE_HIDDEN_LIMIT, Partition
 from effop_cli.linalg.resolvent import DiagonalResolvent, IterativeResolvent, Resolvent
 from effop_cli.settings import TIGHT_TOLERANCE, Method, SolverSettings, refuse_given

@@ -7,15 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.operators import (
-    BLOCK_WIDTH,
-    Array,
-    Precision,
-    Progress,
-    Sparse,
-    densified,
-    spans,
-)
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, Precision, spans
+from effop_cli.linalg.operators import Progress, Sparse, densified
 
 
 @dataclass(frozen=True)

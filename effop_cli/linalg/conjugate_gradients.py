@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from effop_cli.errors import NumericalError
-from effop_cli.linalg.operators import Array, column_dots, column_norms, reciprocal
+from effop_cli.linalg.arrays import Array, column_dots, column_norms, reciprocal
 
 MOST_STEPS = 2000
 

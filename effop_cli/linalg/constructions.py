@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from effop_cli.errors import NumericalError
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import dense_eigenpairs
-from effop_cli.linalg.operators import Array
 from effop_cli.linalg.svd import numerical_rank
 
 WEAK_OVERLAP = 1e-6

@@ -8,17 +8,9 @@ from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.errors import NumericalError
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, precision_for, spans
 from effop_cli.linalg.lanczos import OutOfPrecision, OutOfRoom, block_lanczos, residual_scales
-from effop_cli.linalg.operators import (
-    BLOCK_WIDTH,
-    Array,
-    Progress,
-    as_dense,
-    column_norms,
-    ignore_progress,
-    precision_for,
-    spans,
-)
+from effop_cli.linalg.operators import Progress, as_dense, ignore_progress
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.errors import NumericalError
-from effop_cli.linalg.operators import Array, Precision, Progress, column_norms, spans
+from effop_cli.linalg.arrays import Array, Precision, column_norms, spans
+from effop_cli.linalg.operators import Progress
 
-_PANEL_BLOCKS = 8
+_EARLY_VECTORS = 96
 
 
 class OutOfRoom(Exception):
@@ -33,40 +34,28 @@ class _Step(NamedTuple):
 
 
 class _Basis:
-    """Orthonormal vectors, as rows of panels that are allocated only when they are needed."""
+    """Orthonormal vectors as rows. Room that is never written to takes no memory."""
 
-    def __init__(self, dimension: int, width: int, dtype: Precision) -> None:
+    def __init__(self, room: int, dimension: int, dtype: Precision) -> None:
         self.size = 0
-        self._panel_shape = (_PANEL_BLOCKS * width, dimension)
-        self._dtype = dtype
-        self._panels: list[Array] = []
+        self._rows = np.empty((room, dimension), dtype)
 
     def append(self, block: Array) -> None:
-        start = self.size % self._panel_shape[0]
-        if start == 0:
-            self._panels.append(np.empty(self._panel_shape, self._dtype))
-        self._panels[-1][start : start + len(block)] = block
+        if self.size + len(block) > len(self._rows):
+            old, self._rows = self._rows, np.empty((2 * self.size, block.shape[1]), block.dtype)
+            self._rows[: self.size] = old[: self.size]
+        self._rows[self.size : self.size + len(block)] = block
         self.size += len(block)
 
     def remove_from(self, block: Array, thoroughly: bool) -> float:
-        """Project out every panel, or only the first. Return the largest part removed."""
-        largest = 0.0
-        for panel in self._filled()[: None if thoroughly else 1]:
-            parts = block @ panel.T
-            block -= parts @ panel
-            largest = max(largest, float(np.abs(parts).max()))
-        return largest
+        """Project out all the vectors, or only the early ones. Return the largest part removed."""
+        rows = self._rows[: self.size if thoroughly else min(self.size, _EARLY_VECTORS)]
+        parts = rows @ block.T
+        block -= parts.T @ rows
+        return float(np.abs(parts).max(initial=0))
 
     def combined(self, weights: Array) -> Array:
-        combined = np.empty((self._panel_shape[1], weights.shape[1]), self._dtype)
-        for part in spans(len(combined), 2048):
-            stacked = np.vstack([panel[:, part] for panel in self._filled()])
-            np.matmul(stacked.T, weights, out=combined[part])
-        return combined
-
-    def _filled(self) -> list[Array]:
-        rows = spans(self.size, self._panel_shape[0])
-        return [panel[: r.stop - r.start] for r, panel in zip(rows, self._panels, strict=True)]
+        return np.asarray(self._rows[: self.size].T @ weights)
 
 
 def residual_scales(values: Array, norm: float, tol: float) -> Array:
@@ -89,13 +78,13 @@ def block_lanczos(
     An eigenvalue is found at most `width` times, however often it is repeated.
     """
     dimension = operator.shape[0]
-    basis = _Basis(dimension, width, dtype)
+    basis = _Basis(4 * count + 24 * width, dimension, dtype)
     diagonal: list[Array] = []
     below: list[Array] = []
     start = rng.standard_normal((width, dimension), dtype)
     block = previous = _orthonormal(start, basis, 1.0, True, rng).rows
     norm, next_check = 0.0, 5 * count // 2 + 4 * width
-    # Orthogonality is lost fastest towards the top eigenvectors, which lie in the first panel.
+    # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
     # So every other block skips the rest, for as long as the drift stays well below `tol`.
     may_skip = dtype is np.float32
     while basis.size <= 12 * count + 400 * width:

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
-from effop_cli.linalg.eigenpairs import Eigenpairs, dense_eigenpairs
-from effop_cli.linalg.operators import Array, as_dense, block_operator
+from effop_cli.linalg.eigenpairs import dense_eigenpairs
+from effop_cli.linalg.operators import as_dense, block_operator
 from effop_cli.linalg.svd import Eigenbasis
 
 DENSE_HIDDEN_LIMIT = 6000
@@ -43,12 +44,6 @@ class Partition:
 
     def lifted(self, x_q: Array) -> Array:
         return x_q if self.basis is None else np.asarray(self.basis @ x_q)
-
-    def lifted_pairs(self, pairs: Eigenpairs) -> Eigenpairs:
-        if self.basis is None:
-            return pairs
-        x_p, x_q = np.split(pairs.vectors, [self.visible.shape[0]])
-        return replace(pairs, vectors=np.vstack([x_p, self.lifted(x_q)]))
 
     def scaled(self, factors: Array) -> Self:
         """Multiply each visible variable's row of X, where G = X Xᵀ."""

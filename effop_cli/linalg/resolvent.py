@@ -5,17 +5,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from effop_cli.errors import NumericalError
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, precision_for, spans
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.eigenpairs import Eigenpairs
-from effop_cli.linalg.operators import (
-    BLOCK_WIDTH,
-    Array,
-    Progress,
-    column_norms,
-    ignore_progress,
-    precision_for,
-    spans,
-)
+from effop_cli.linalg.operators import Progress, ignore_progress
 from effop_cli.linalg.partition import Partition
 
 NEAR_POLE = 0.01

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import Eigenpairs, dense_eigenpairs, with_fixed_signs
-from effop_cli.linalg.operators import Array, Sparse, block_operator, densified
+from effop_cli.linalg.operators import Sparse, block_operator, densified
 
 
 @dataclass(frozen=True)

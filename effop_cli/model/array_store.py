@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from effop_cli.features.strings import Strings
-from effop_cli.linalg.operators import Array
+from effop_cli.linalg.arrays import Array
 
 
 class ArrayWriter:

@@ -12,8 +12,14 @@ from effop_cli.features.corpus_scan import Scan, refuse_absent_fields, scan_corp
 from effop_cli.features.counting import CountedShard
 from effop_cli.features.term_matrix import TermMatrix, TermShard
 from effop_cli.features.tokens import Tokenizer
-from effop_cli.features.vocabulary import TermTotals, merge_terms, term_totals, weighted
-from effop_cli.linalg.operators import Array
+from effop_cli.features.vocabulary import (
+    TermTotals,
+    known_counts,
+    merge_terms,
+    term_totals,
+    weighted,
+)
+from effop_cli.linalg.arrays import Array
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
@@ -86,6 +92,5 @@ def _totals(shard: CountedShard) -> TermTotals:
 
 def _weighed(shard: CountedShard, own: tuple[int, Array, Array, str]) -> TermShard:
     first, rows, weights, weighting = own
-    kept = np.flatnonzero(rows >= 0)
-    matrix = weighted(shard.counts.matrix[:, kept], weights, weighting)
-    return TermShard(first, rows[kept].astype(np.int32), matrix)
+    matrix = weighted(known_counts(shard.counts, rows), weights, weighting)
+    return TermShard(first, rows[rows >= 0].astype(np.int32), matrix)

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-import numpy as np
 from scipy import sparse
 
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.errors import InputError, listed, unknown_name
 from effop_cli.features.corpus_scan import Catalogue
-from effop_cli.features.counting import Counts, count_texts
+from effop_cli.features.term_counts import Counts, count_texts
 from effop_cli.features.term_matrix import TermMatrix
 from effop_cli.features.tokens import Tokenizer
-from effop_cli.features.vocabulary import Vocabulary, weighted
+from effop_cli.features.vocabulary import Vocabulary, known_counts, weighted
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
-from effop_cli.linalg.operators import Array, Sparse
+from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.svd import Eigenbasis, complete_svd, without_null_space
 from effop_cli.results import Listener
 from effop_cli.settings import LOOSE_TOLERANCE, TIGHT_TOLERANCE, TextSettings
@@ -99,7 +99,7 @@ class TextPart:
     def weigh(self, counts: Counts) -> Sparse:
         """Return new documents as rows of Wᵀ, with the weights of this corpus."""
         rows = self.vocabulary.find(counts.terms)
-        known = counts.matrix[:, np.flatnonzero(rows >= 0)]
+        known = known_counts(counts, rows)
         entries = (known.data, rows[rows >= 0][known.indices], known.indptr)
         spread = sparse.csr_array(entries, shape=(known.shape[0], self.matrix.shape[0]))
         return weighted(spread, self.vocabulary.weights, self.settings.weighting)
