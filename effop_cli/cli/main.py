@@ -1,5 +1,6 @@
 """The `effop` command, and the mapping from what went wrong to an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -62,6 +63,7 @@ def effop() -> None:
 def run() -> None:
     # Idle BLAS threads would otherwise spin on the cores that the sparse products need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    gc.set_threshold(10**5)  # imports and rows make many objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a table in an ASCII locale
     effop(prog_name="effop")

@@ -4,7 +4,6 @@ Each worker process imports this module, so neither it nor its imports load SciP
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,40 +48,26 @@ def count_shard(
     shard: Shard, text: TextSettings, tags: TagSettings, tokenizer: Tokenizer
 ) -> CountedShard:
     reader = ShardReader(text, tags)
-    heads: list[tuple[str, str, str]] = []
-    places: list[tuple[int, str]] = []
-    lines: list[int] = []
-    whole_tags: list[tuple[int, str]] = []
+    documents = list(reader.documents(shard))  # reading and counting in turn would thrash the cache
     cells: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    html_records = 0
-
-    def texts() -> Iterable[str]:
-        nonlocal html_records
-        for number, document in enumerate(reader.documents(shard)):
-            heads.append((document.id, *_title_and_snippet(document)))
-            places.append((number, document.source))
-            lines.append(document.line)
-            for tag in document.tags:
-                whole_tags.append((number, tag))
-            for cell in document.tag_cells:
-                cells[document.source].append((number, cell))
-            html_records += document.line > 0 and looks_like_html(document.text)
-            yield f"{document.title}\n{document.text}" if document.title else document.text
-
-    counts = count_texts(texts(), tokenizer)
-    ids, titles, snippets = (Strings.of(head[part] for head in heads) for part in range(3))
+    for number, document in enumerate(documents):
+        for cell in document.tag_cells:
+            cells[document.source].append((number, cell))
+    previews = [_title_and_snippet(document) for document in documents]
     inventory = Inventory(
-        ids,
-        titles,
-        snippets,
-        Assignments.of(places),
-        np.array(lines, np.int64),
-        Assignments.of(whole_tags),
-        {source: Assignments.of(pairs) for source, pairs in cells.items()},
-        reader.records.fields_seen,
-        html_records,
-        reader.skipped,
+        ids=Strings.of(document.id for document in documents),
+        titles=Strings.of(title for title, _ in previews),
+        snippets=Strings.of(snippet for _, snippet in previews),
+        sources=Assignments.of(enumerate(document.source for document in documents)),
+        lines=np.array([document.line for document in documents], np.int64),
+        tags=Assignments.of((n, tag) for n, each in enumerate(documents) for tag in each.tags),
+        tag_cells={source: Assignments.of(pairs) for source, pairs in cells.items()},
+        fields=reader.records.fields_seen,
+        html_records=sum(each.line > 0 and looks_like_html(each.text) for each in documents),
+        skipped=reader.skipped,
     )
+    texts = (f"{each.title}\n{each.text}" if each.title else each.text for each in documents)
+    counts = count_texts(texts, tokenizer)
     return CountedShard(counts, inventory)
 
 
