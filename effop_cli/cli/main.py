@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from typing import NoReturn
 
@@ -15,6 +16,7 @@ from effop_cli.errors import EffopError
 
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+TERMINATED = 143
 
 
 class _Group(click.Group):
@@ -66,6 +68,7 @@ def run() -> None:
     gc.set_threshold(10**5)  # imports and rows make many objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a table in an ASCII locale
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that drafts are removed
     effop(prog_name="effop")
 
 

@@ -81,6 +81,8 @@ def _yaml_members(block: str, source: str, first_line: int) -> list[tuple[str, A
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         where = place(source, first_line + (mark.line if mark else 0))
         problem = getattr(error, "problem", "a control character")
+        if "nesting depth" in problem:  # the parser looks ahead, and has a limit of its own
+            raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.") from None
         raise Unreadable(
             f"{where}: the front matter is not valid YAML ({problem})."
             " Close its brackets, and quote any value that holds a colon."

@@ -34,7 +34,7 @@ def space_warning(cells: Sequence[str], split: Sequence[Sequence[str]], source: 
     phrases = [cell for cell in set(cells) if len(cell.split()) > 1]
     words = [word for phrase in phrases for word in phrase.split()]
     recurring = len(set(words)) <= 0.75 * len(words) or set(words) & set(cells)
-    if 2 * len(phrases) < len(set(cells)) or not recurring:
+    if not phrases or 2 * len(phrases) < len(set(cells)) or not recurring:
         return None
     return (
         f"The tags in {source} look space-separated, as in {listed([min(phrases)])}."

@@ -2,18 +2,19 @@ const COLOURS = ["#3b75c4", "#e8892b", "#3f9f5a", "#d2484f", "#8a63c2", "#2aa7b3
   "#96692f", "#9aa82b", "#66788a", "#23407a", "#e3bb2c", "#1f6b4a", "#8c2450"];
 const CONFIG = { responsive: true, displayModeBar: false };
 const FONT = { family: "system-ui, sans-serif", size: 12, color: "#1d2733" };
+const NO_LABEL = " "; // Plotly does not bring back a label that was once empty
 const drawn = page.drawn.tags.map((index) => page.tags[index]);
 
 const colour = (cluster) => COLOURS[cluster % COLOURS.length];
-// Plotly reads some HTML in its labels.
-const literal = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
+// Plotly reads some HTML in its labels, and keys objects by them, as in "constructor".
+const literal = (text) => text.replace(/^[a-z_]|[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const shortened = (text) => ([...text].length > 24 ? `${[...text].slice(0, 23).join("")}…` : text);
 
 // Label the commonest tags in view, each on the first side where it covers no other label.
 function placeLabels(map) {
   const [x, y] = [map.layout.xaxis.range, map.layout.yaxis.range];
   const taken = [];
-  const [text, textposition] = [drawn.map(() => ""), drawn.map(() => "top center")];
+  const [text, textposition] = [drawn.map(() => NO_LABEL), drawn.map(() => "top center")];
   for (const i of [...drawn.keys()].sort((a, b) => drawn[b].docs - drawn[a].docs)) {
     const left = ((page.drawn.places[i][0] - x[0]) / (x[1] - x[0])) * map.clientWidth;
     const up = ((page.drawn.places[i][1] - y[0]) / (y[1] - y[0])) * map.clientHeight;
@@ -47,7 +48,7 @@ async function drawMap() {
     x: page.drawn.places.map((place) => place[0]),
     y: page.drawn.places.map((place) => place[1]),
     mode: "markers+text",
-    text: drawn.map(() => ""),
+    text: drawn.map(() => NO_LABEL),
     hoverinfo: "text",
     hovertext: drawn.map((tag) => `${literal(tag.name)} (${tag.docs})`),
     marker: {
