@@ -20,9 +20,8 @@ FAR = 1e9
 
 def with_other_tags_hidden(effective: np.ndarray, shift: float) -> np.ndarray:
     """Hiding all but two tags leaves λ minus the inverse of their block of the resolvent."""
-    resolvent = (
-        np.linalg.inv(shift * np.eye(len(effective)) - effective) - np.eye(len(effective)) / shift
-    )
+    identity = np.eye(len(effective))
+    resolvent = np.linalg.inv(shift * identity - effective) - identity / shift
     scales = resolvent.diagonal() ** -0.5
     return cosine_similarity(resolvent * scales * scales[:, None])
 

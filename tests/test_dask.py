@@ -1,0 +1,72 @@
+"""The same shards on a Dask cluster, on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import effop_cli
+from command import HOME, column, error, run, write
+from reference import assert_close, density, eigenpairs, large_corpus, matrix_of, mediated
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Yield the scheduler's address and the processes of its two workers."""
+    card, processes = tmp_path / "scheduler.json", []
+
+    def start(*arguments):
+        common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", str(card)]
+        common += ["--dashboard-address", "127.0.0.1:0"]
+        program = [sys.executable, "-m", "dask", *arguments, *common]
+        processes.append(subprocess.Popen(program, stderr=subprocess.DEVNULL, cwd="/"))
+
+    try:
+        start("scheduler", "--port", "0")
+        for _ in range(2):
+            start("worker", "--nthreads", "1", "--no-nanny")
+        with distributed.Client(scheduler_file=str(card), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield json.loads(card.read_bytes())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_two_workers_give_the_local_answer(cluster, as_if_large):
+    corpus, on_dask = large_corpus(), ["--scheduler", cluster[0]]
+    G = density(*corpus.features())
+    expected = mediated(G, 12, eigenpairs(G)[0][0])
+    assert_close(matrix_of("mediated", corpus.save(), *on_dask), expected, 1e-3)
+    run("fit", HOME, "-o", "model", *on_dask)
+    query = ["match", "similar", "--text", "dough"]
+    assert column(*query, "model", *on_dask) == column(*query, HOME)
+    assert "bad.txt:1" in error("lsa", write("bad.txt", b"\xff"), *on_dask)
+
+
+def test_a_worker_may_stop_mid_run(cluster, as_if_large):
+    address, workers = cluster
+
+    class Saboteur(effop_cli.Listener):
+        def progress(self, stage, done, total):
+            if stage == "Finding concepts" and done > 2:
+                workers[0].kill()
+
+    corpus = large_corpus()
+    with effop_cli.load(corpus.save(), scheduler=address, listener=Saboteur()) as model:
+        found = [row["singular_value"] for row in effop_cli.lsa(model, rank=10)]
+    assert workers[0].poll() is not None
+    assert_close(found, np.linalg.svd(corpus.text(), compute_uv=False)[:10], 1e-3)
+
+
+def test_an_unreachable_scheduler():
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert "Cannot reach a Dask scheduler" in error("lsa", HOME, "--scheduler", address)

@@ -1,0 +1,116 @@
+"""Saved models."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from command import DATA, HOME, answer, column, error, rows, run, snapshot, tags_by_doc, write
+from reference import Corpus, assert_close, density, eigenpairs, large_corpus, matrix_of, mediated
+
+
+@pytest.fixture
+def model(in_an_empty_folder):
+    run("fit", HOME, "-o", "model")
+    return Path("model")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "lsa", "lsa --rank 5", "lsa --rank 70", "lsa --show doc-doc", "similar --text dough", "tags",
+        "spectrum", "explain --tag tea", "cluster --of docs", "duplicates", "suggest", "audit",
+    ],
+)  # fmt: skip
+def test_a_model_gives_what_its_corpus_gives(model, command):
+    assert run(*command.split(), model).stdout == run(*command.split(), HOME).stdout
+
+
+def test_a_sharded_model_needs_neither_its_corpus_nor_the_solver(as_if_large, monkeypatch):
+    corpus = large_corpus()
+    run("fit", corpus.save(), "-o", "model", "--rank", 20)
+    Path("corpus.jsonl").unlink()
+    monkeypatch.delattr("effop_cli.model.text_part.top_eigenpairs")
+    expected = np.linalg.svd(corpus.text(), compute_uv=False)[:20]
+    assert_close(column("singular_value", "lsa", "model"), expected, 1e-3)
+    assert column("match", "similar", "model", "--text", corpus.records()[3]["text"])[0] == "d0003"
+
+
+def test_other_tags_and_aliases_reuse_the_text(model):
+    sheet = write("other.csv", "a-pile-that-never-heats-up,new\n")
+    assert tags_by_doc(model, "--tags", sheet) == {"a-pile-that-never-heats-up.txt": {"new"}}
+    options = ["--alias", write("alias.csv", "bicycle,bike\n")]
+    assert run("tags", model, *options).stdout == run("tags", HOME, *options).stdout
+    run("fit", model, *options, "-o", model)
+    assert "bicycle" not in column("tag", "tags", model, "--list")
+
+
+def test_a_model_remembers_its_stop_list():
+    run("fit", HOME, "-o", "model", "--stop-words", write("stop.txt", "dough"), "--stem", "english")
+    Path("stop.txt").unlink()
+    assert "No word" in error("similar", "model", "--text", "dough")
+    assert rows("similar", "model", "--text", "the tomatoes")
+
+
+def test_a_text_option_may_not_contradict_the_model(model):
+    assert "fitted with --min-df 2" in error("lsa", model, "--min-df", 3, code=2)
+    assert rows("lsa", model, "--min-df", 2)
+
+
+def test_a_newer_format_is_refused(model):
+    manifest = model / "effop-model.json"
+    write(manifest, json.dumps(json.loads(manifest.read_bytes()) | {"format": 99}))
+    assert "Upgrade effop" in error("lsa", model)
+
+
+@pytest.mark.parametrize("damage", ["delete", "cut", "empty", "flip"])
+def test_damage_to_any_file_is_noticed(model, damage):
+    for name, content in snapshot(model).items():
+        if name == ".effop-output":
+            continue
+        flipped = content[:-2] + bytes([content[-2] ^ 1]) + content[-1:]
+        write(model / name, {"cut": content[:-9], "flip": flipped}.get(damage, b""))
+        if damage == "delete":
+            (model / name).unlink()
+        assert "is damaged" in error("lsa", model)
+        write(model / name, content)
+
+
+def test_a_model_is_plain_arrays_and_is_replaced_whole(model):
+    run("fit", HOME, "-o", model, "--rank", 3)
+    assert len(rows("lsa", model)) == 3
+    assert {p.name for p in model.iterdir()} == {".effop-output", "arrays-2", "effop-model.json"}
+    assert all(np.load(p, allow_pickle=False).size for p in model.glob("arrays-2/*"))
+
+
+@pytest.mark.parametrize("moves", [0, 1, 2])
+def test_a_stop_at_any_step_of_the_swap_leaves_the_old_model(model, monkeypatch, moves):
+    replace, done = Path.replace, []
+
+    def interrupted(source, target):
+        if len(done) == moves:
+            raise KeyboardInterrupt
+        done.append(replace(source, target))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", interrupted)
+        run("fit", HOME, "-o", model, "--rank", 3, code=130)
+    assert len(rows("lsa", model)) == 48
+
+
+def test_format_1_still_opens():
+    """The fixture is `effop fit --rank 4` on these counts and tags. Never regenerate it."""
+    saved = np.loadtxt(DATA / "model-1-counts.txt", int)
+    corpus = Corpus(saved[:15], saved[15:].astype(float))
+    model = shutil.copytree(DATA / "model-1", "model")
+    G = density(*corpus.features())
+    assert_close(matrix_of("mediated", model), mediated(G, 5, eigenpairs(G)[0][0]))
+    sigma = np.linalg.svd(corpus.text(), compute_uv=False)
+    assert_close(column("singular_value", "lsa", model), sigma[:4])
+    assert (
+        answer("similar", model, "--text", corpus.records()[2]["text"])["rows"][0]["match"]
+        == "d0002"
+    )
+    assert tags_by_doc(model) == {r["id"]: set(r["tags"]) for r in corpus.records() if r["tags"]}
