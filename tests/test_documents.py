@@ -18,7 +18,10 @@ from command import (
     write_records,
 )
 
-LINES = '{"id": "a", "text": "fig pear", "tags": ["x", "y"]}\n{"id": "b", "text": "plum", "tags": ["y"]}\n'
+LINES = (
+    '{"id": "a", "text": "fig pear", "tags": ["x", "y"]}\n'
+    '{"id": "b", "text": "plum", "tags": ["y"]}\n'
+)
 TABLE = "id,text,tags\na,fig pear,x;y\nb,plum,y\n"
 
 

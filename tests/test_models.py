@@ -20,8 +20,9 @@ def model(in_an_empty_folder):
 @pytest.mark.parametrize(
     "command",
     [
-        "lsa", "lsa --rank 5", "lsa --rank 70", "lsa --show doc-doc", "similar --text dough", "tags",
+        "lsa", "lsa --rank 5", "lsa --rank 70", "lsa --show doc-doc", "similar --text dough",
         "spectrum", "explain --tag tea", "cluster --of docs", "duplicates", "suggest", "audit",
+        "tags",
     ],
 )  # fmt: skip
 def test_a_model_gives_what_its_corpus_gives(model, command):

@@ -54,7 +54,7 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
     layout = Layout(
         title="Tags to check",
         captions=Captions("title", "doc", model.text.title_of),
-        notes=("Scores are rough chances; those under 0.3 are seldom worth a look.",),
+        notes=("Scores are rough chances, from a model that never saw the document.",),
         head=200,
     )
     chosen = {"mu": MU, "tol": tol, "seed": settings.seed, "top": 50 if top is None else top}

@@ -54,17 +54,26 @@ def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> R
     together = problem.matrix.together[problem.tags][:, problem.tags]
 
     def block(chosen: Array) -> Iterator[list[Row]]:
-        similarity, shared = likeness.matrix.rows(chosen), together[chosen].toarray()
-        direct, mediated = operator.direct.rows(chosen), operator.mediated.rows(chosen)
-        for i, tag in enumerate(chosen):
-            effective = direct[i] + mediated[i]
-            keys = np.nan_to_num(similarity[i], nan=_BELOW_ANY_SIMILARITY)
-            keys = keys if likeness.score else effective.copy()
-            keys[tag] = np.nan
-            near = best(keys, wanted)
-            figures = (similarity[i], effective, direct[i], mediated[i])
-            columns = [*(cells(each[near]) for each in figures), cells(shared[i, near].astype(int))]
-            yield list(zip(repeat(names[tag]), [names[other] for other in near], *columns))
+        scores = (likeness.matrix if likeness.score else operator.effective).rows(chosen)
+        keys = np.fmax(scores, _BELOW_ANY_SIMILARITY) if likeness.score else scores
+        keys[np.arange(len(chosen)), chosen] = np.nan
+        nearest = np.array([best(row, wanted) for row in keys], int)
+        # The other figures are computed only in the columns that are shown.
+        shown, places = np.unique(nearest, return_inverse=True)
+        direct, mediated, shared = (
+            np.take_along_axis(figures, places.reshape(nearest.shape), axis=1)
+            for figures in (
+                operator.direct.block(chosen, shown),
+                operator.mediated.block(chosen, shown),
+                together[chosen][:, shown].toarray().astype(int),
+            )
+        )
+        similarity = np.take_along_axis(scores, nearest, axis=1) * (1 if likeness.score else np.nan)
+        figures = (similarity, direct + mediated, direct, mediated, shared)
+        for tag, near, *columns in zip(chosen, nearest, *figures, strict=True):
+            yield list(
+                zip(repeat(names[tag]), [names[other] for other in near], *map(cells, columns))
+            )
 
     def blocks() -> Iterator[list[Row]]:
         for span in row_spans(len(order), len(names)):

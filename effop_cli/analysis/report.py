@@ -84,8 +84,8 @@ def _drawn(likeness: Likeness, groups: Groups) -> dict[str, Any]:
     problem, known = likeness.operator.problem, np.flatnonzero(groups.numbers >= 0)
     counts = problem.matrix.counts[problem.tags[known]]
     drawn = np.sort(known[np.argsort(-counts, kind="stable")[:_TAGS_DRAWN]])
-    drawn = drawn[cluster_order(likeness.matrix.rows(drawn)[:, drawn], groups.numbers[drawn])]
-    similarity = likeness.matrix.rows(drawn)[:, drawn]
+    drawn = drawn[cluster_order(likeness.matrix.block(drawn, drawn), groups.numbers[drawn])]
+    similarity = likeness.matrix.block(drawn, drawn)
     return {
         "tags": drawn.tolist(),
         "places": plane(similarity, problem.settings.seed).round(3).tolist(),

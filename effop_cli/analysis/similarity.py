@@ -121,9 +121,11 @@ def _unit_diagonal(matrix: Array) -> Array:
 
 
 def _cosines(matrix: RowMatrix, known: Array, sign: int = 1) -> RowMatrix:
-    scaled = matrix.scaled(reciprocal(np.sqrt(np.abs(matrix.diagonal)) * known, np.nan))
+    scales = reciprocal(np.sqrt(np.abs(matrix.diagonal)) * known, np.nan)
 
-    def rows(chosen: Rows) -> Array:
-        return np.asarray(np.clip(sign * scaled.rows(chosen), -1, 1))
+    def block(rows: Rows, columns: Rows) -> Array:
+        cosines: Array = matrix.block(rows, columns) * scales[columns]
+        cosines *= sign * scales[rows, None]
+        return cosines.clip(-1, 1, out=cosines)
 
-    return RowMatrix(rows, sign * scaled.diagonal)
+    return RowMatrix(block, sign * matrix.diagonal * scales**2)

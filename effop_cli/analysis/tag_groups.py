@@ -34,7 +34,7 @@ def tag_groups(likeness: Likeness, count: int | None) -> Groups:
     known = np.flatnonzero(~np.isnan(likeness.matrix.diagonal))
     if not len(known):
         raise InputError("No tag has evidence in the text to cluster by. Try --hidden none.")
-    affinity = np.maximum(likeness.matrix.rows(known)[:, known], 0) ** 2
+    affinity = np.maximum(likeness.matrix.block(known, known), 0) ** 2
     np.fill_diagonal(affinity, 0)
     cut = _cutter(affinity)
     if count:

@@ -81,7 +81,9 @@ def method_choices(settings: SolverSettings) -> dict[str, Any]:
 
 def tag_operator(problem: TagProblem) -> TagOperator:
     visible, size = problem.partition.visible, len(problem.tags)
-    direct = RowMatrix(lambda rows: visible.columns(rows).T, visible.diagonal())
+    direct = RowMatrix(
+        lambda rows, columns: visible.part(columns, rows).columns().T, visible.diagonal()
+    )
     if problem.settings.hidden == "none":
         return TagOperator(problem, direct, RowMatrix.constant(size, 0.0), _summary(0.0))
     if problem.settings.hidden == "noise":

@@ -19,7 +19,7 @@ class _Command(click.Command):
                 formatter.write(f"  {example}\n")
         sections = defaultdict(list)
         for parameter in self.get_params(ctx):
-            if record := parameter.get_help_record(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
                 sections[getattr(parameter, "section", "Options")].append(record)
         for heading, records in sections.items():
             with formatter.section(heading):

@@ -13,31 +13,31 @@ Rows = slice | Array
 
 @dataclass(frozen=True)
 class RowMatrix:
-    rows: Callable[[Rows], Array]
+    """`block` gives the entries in some rows and some columns."""
+
+    block: Callable[[Rows, Rows], Array]
     diagonal: Array
 
     @classmethod
     def dense(cls, matrix: Array) -> Self:
-        return cls(lambda rows: matrix[rows], matrix.diagonal())
+        return cls(lambda rows, columns: matrix[rows][:, columns], matrix.diagonal())
 
     @classmethod
     def factored(cls, factor: Array, weights: Array | float = 1.0) -> Self:
         """`factor diag(weights) factorᵀ`, for a (p, k) factor."""
-        weighted = factor * weights
-        return cls(lambda rows: weighted[rows] @ factor.T, np.einsum("ij,ij->i", weighted, factor))
+        diagonal = np.einsum("ij,ij->i", factor * weights, factor)
+        return cls(lambda rows, columns: factor[rows] * weights @ factor[columns].T, diagonal)
 
     @classmethod
     def constant(cls, size: int, value: float) -> Self:
         return cls.dense(np.broadcast_to(value, (size, size)))
+
+    def rows(self, rows: Rows) -> Array:
+        return self.block(rows, slice(None))
 
     def whole(self) -> Array:
         return self.rows(slice(None))
 
     def plus(self, other: Self, sign: float = 1.0) -> Self:
         diagonal = self.diagonal + sign * other.diagonal
-        return type(self)(lambda rows: self.rows(rows) + sign * other.rows(rows), diagonal)
-
-    def scaled(self, factors: Array) -> Self:
-        """Multiply by `factors` on both sides."""
-        diagonal = self.diagonal * factors**2
-        return type(self)(lambda rows: self.rows(rows) * factors[rows, None] * factors, diagonal)
+        return type(self)(lambda *at: self.block(*at) + sign * other.block(*at), diagonal)
