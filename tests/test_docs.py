@@ -1,0 +1,92 @@
+"""Every example in the README, the docs and `--help` runs, and every option is documented."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import pytest
+
+import effop_cli
+from command import HOME, ROOT, run
+from effop_cli.cli.main import effop
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+
+
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", TEXTS[page], re.DOTALL | re.MULTILINE)
+    # .ci/run runs the commands that install, one of which runs these tests.
+    return [block for block in found if "pip install" not in block]
+
+
+@pytest.fixture(autouse=True)
+def samples(in_an_empty_folder):
+    shutil.copytree(HOME, "corpus")
+    shutil.copytree(HOME.parent, "sample_corpora")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="there is no bash")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+def test_shell_examples(page):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        script = "".join(blocks(page, "sh")).replace("8786", str(probe.getsockname()[1]))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    with open("output.log", "wb") as log:
+        shell = subprocess.Popen(
+            ["bash", "-exc", script],
+            stdout=log,
+            stderr=log,
+            env=os.environ | {"PATH": path},
+            start_new_session=True,
+        )
+    try:
+        assert shell.wait(200) == 0, Path("output.log").read_text(encoding="utf-8")[-2000:]
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(shell.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+def test_the_output_shown_is_real(page):
+    for example in "".join(blocks(page, "console")).split("$ effop ")[1:]:
+        command, _, shown = example.partition("\n")
+        assert run(*shlex.split(command), "--format", "table").stdout.strip() == shown.strip()
+
+
+def test_python_examples(capsys):
+    for example in blocks("api.md", "python"):
+        exec(example, {})
+    assert capsys.readouterr().out.split()[::2] == ["bread", "pizza"]
+
+
+@pytest.mark.parametrize("name", effop.commands)
+def test_a_command_has_examples_that_run_and_docs_for_every_option(name):
+    command = effop.commands[name]
+    assert command.examples[0] in run(name, "--help").stdout
+    for example in command.examples:
+        run(*shlex.split(example)[1:])
+    assert f"\n## {name}\n" in TEXTS["commands.md"]
+    documented = set(re.findall(r"-[\w-]+", " ".join(TEXTS.values())))
+    options = [parameter for parameter in command.params if isinstance(parameter, click.Option)]
+    assert {flag for option in options for flag in option.opts} <= documented
+
+
+def test_every_public_name_is_documented():
+    assert set(effop_cli.__all__) <= set(re.findall(r"`(\w+)", TEXTS["api.md"]))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", TEXTS[page])
+    assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
+    assert page == "README.md" or f"(docs/{page})" in TEXTS["README.md"]
