@@ -72,6 +72,7 @@ def test_other_tag_files_are_found(name, content):
         ("t.csv", "doc,tags\na.txt,café\n".encode("cp1252"), "t.csv:2 is not utf-8"),
         ("t.csv", "doc,tags\na.txt,tea\n".encode("utf-16"), "--tags-encoding utf-16"),
         ("t.csv", "", "has no rows"),
+        ("t.csv", "tags\ntea\n", "Head them 'doc' and 'tags'"),
         ("t.xlsx", "PK", "save it as CSV UTF-8"),
         ("t.json", '{"a.txt": ["tea",]}', "t.json:1 is not valid JSON"),
         ("t.json", '[{"doc": "a.txt"}]', "not an object"),
@@ -97,6 +98,13 @@ def test_accents_in_file_names(on_disk, in_sheet):
     write(unicodedata.normalize(on_disk, "corpus/thé.TXT"), "some words")
     write("corpus/tags.csv", unicodedata.normalize(in_sheet, "thé,tea\n"))
     assert tags_by_doc() == {"thé.TXT": {"tea"}}
+
+
+def test_invisible_differences_do_not_make_other_tags_or_documents():
+    path = write_records([{"id": name, "text": ""} for name in ("my notes", "12", "c", "d")])
+    sheet = "doc,tag\nmy\u00a0notes,green\u00a0tea\n12.0,ｇｒｅｅｎ tea\nc,green tea\0\nd,green tea\u200b\n"
+    (found,) = rows("tags", path, "--list", "--tags", write("t.csv", sheet))
+    assert (found["tag"], found["docs"]) == ("green tea", 4)
 
 
 def test_unmatched_rows_are_reported():

@@ -1,9 +1,9 @@
 """The names by which a user may call a document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from effop_cli.corpus.documents import composed
+from effop_cli.corpus.documents import as_typed, composed
 from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
 
 AMBIGUOUS = -1
@@ -15,13 +15,15 @@ class DocNames:
     def __init__(self, ids: Iterable[str]) -> None:
         self.ids = {doc_id: number for number, doc_id in enumerate(ids)}
 
-    def find(self, name: str, prefixes: Iterable[str] = ("",)) -> int | None:
+    def find(self, name: str, prefixes: Sequence[str] = ("",)) -> int | None:
         """Return the document's number, `AMBIGUOUS` where several fit, or None."""
         name = composed(name)
         if name in self.ids and prefixes == ("",):
             return self.ids[name]
-        path = name.replace("\\", "/").removeprefix("./")
-        forms = [prefix + path for prefix in prefixes] + [name, path]
+        path = _as_path(name).removeprefix("./")
+        forms = [prefix + form for prefix in (*prefixes, "") for form in (name, path)]
+        if path.endswith(".0") and path[:-2].isdigit():  # a spreadsheet took the id for a float
+            forms += [prefix + path[:-2] for prefix in prefixes]
         for table in (self.ids, *self._short_forms):
             for form in forms:
                 if form in table:
@@ -33,7 +35,7 @@ class DocNames:
         paths: dict[str, int] = {}
         file_names: dict[str, int] = {}
         for doc_id, number in self.ids.items():
-            path = doc_id.replace("\\", "/")
+            path = _as_path(doc_id)
             stem, dot, suffix = path.rpartition(".")
             forms = {path, stem} if dot + suffix.lower() in MARKUP_OF_SUFFIX else {path}
             for form in forms - {doc_id}:
@@ -41,3 +43,7 @@ class DocNames:
             for form in {form.rpartition("/")[2] for form in forms} - {doc_id}:
                 file_names[form] = AMBIGUOUS if form in file_names else number
         return paths, file_names
+
+
+def _as_path(name: str) -> str:
+    return as_typed(name).replace("\\", "/")

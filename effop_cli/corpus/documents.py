@@ -1,10 +1,15 @@
 """The one record type that every reader yields."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from effop_cli.errors import InputError
+
+
+_PADDING = " \0\u200b\ufeff"
+_OTHER_WIDTHS = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\uff01-\uffee]+")
 
 
 class Document(NamedTuple):
@@ -29,11 +34,16 @@ def place(source: str, line: int) -> str:
 
 def composed(name: str) -> str:
     """Trim a name, compose its accents, and replace halves of characters that cannot be written."""
-    if name.isascii():
-        return name.strip()
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode()).strip()
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return name.strip().strip(_PADDING)
+
+
+def as_typed(name: str) -> str:
+    """Undo no-break spaces and full-width letters. All of NFKC would also make 10² into 102."""
+    return _OTHER_WIDTHS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), name)
 
 
 def folded(name: str) -> str:
     """Return the form in which two tags, or two column names, are compared."""
-    return composed(composed(name).casefold())
+    return composed(composed(as_typed(name)).casefold())

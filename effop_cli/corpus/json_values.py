@@ -26,7 +26,7 @@ def parse_json(text: str, source: str, first_line: int) -> Any:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = place(source, first_line + error.lineno - 1)
-        near = text[max(0, error.pos - 20) : error.pos + 20].strip()
+        near = " ".join(text[max(0, error.pos - 20) : error.pos + 20].split())
         raise Unreadable(
             f"{where} is not valid JSON: {error.msg.removesuffix(' at')} near {listed([near])}."
             " JSON allows no comments, code fences or trailing commas."

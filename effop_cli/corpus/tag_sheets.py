@@ -125,9 +125,8 @@ def _layout(
     if not named:
         first = header or body[0]
         raise InputError(
-            f"{place(source, first.line)}: cannot tell which of the columns"
-            f" {listed(first.cells, 12)} holds the tags."
-            " Head it 'tags', or name it with --tag-field."
+            f"{place(source, first.line)}: cannot tell the documents from the tags in the columns"
+            f" {listed(first.cells, 12)}. Head them 'doc' and 'tags', or pass --tag-field."
         )
     whole = {c for c in named if (h := headings.get(c, "")) != "tags" and _is_tag_heading(h, ())}
     # In a typed sheet a list of tags often runs on, unquoted, past the last column.

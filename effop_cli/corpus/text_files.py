@@ -57,7 +57,7 @@ class TextFile:
 
     def check_decoded(self, text: str, first_line: int) -> None:
         """Refuse bytes that did not decode. They are let through until here to learn their line."""
-        if "\0" in text and text.count("\0") * 50 > len(text):
+        if "\0" in text and text.count("\0") > 2 + len(text) / 50:
             raise Unreadable(
                 f"{self.name} is binary, or UTF-16 text. For UTF-16, pass {self.flag} utf-16."
             )

@@ -1,5 +1,6 @@
 """Build the two parts of a model from a corpus."""
 
+import os
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -39,10 +40,9 @@ def build_parts(
     tokenizer = Tokenizer.of(text)
     scan = scan_corpus(corpus, text, tags, tokenizer, backend, listener)
     if not len(scan.catalogue.ids):
-        raise InputError(
-            f"Found no documents in {', '.join(corpus)}. A folder needs .txt, .md, .rst, .html or"
-            " .jsonl files; name a .csv or .tsv corpus directly."
-        )
+        advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
+        advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
+        raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
     refuse_absent_fields(scan, "--text-field", text.text_field)
     if text.id_field not in (None, "none"):
         refuse_absent_fields(scan, "--id-field", [text.id_field or ""])
