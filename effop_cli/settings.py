@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, TypedDict, TypeVar, get_args
+from typing import Any, Literal, TypedDict, TypeVar, get_args, get_origin
 
 from effop_cli.errors import UsageError
 
@@ -171,10 +171,21 @@ def updated(group: Group, options: Mapping[str, Any]) -> Group:
         value = options.get(field.name)
         if value is None:
             continue
-        if isinstance(field.default, tuple):
-            value = as_tuple(value)
-        changes[field.name] = os.fspath(value) if isinstance(value, os.PathLike) else value
+        changes[field.name] = _plain(value, field.name, field.type)
     return replace(group, **changes)
+
+
+def _plain(value: Any, keyword: str, annotation: Any) -> Any:
+    """Turn paths and NumPy scalars into plain values, and refuse a value of another type."""
+    if get_origin(annotation) is tuple:
+        return as_tuple(value)
+    choices = get_args(annotation) or (annotation,)
+    kinds = {type(c) if isinstance(c, str) else str if get_args(c) else c for c in choices}
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    value = value.item() if hasattr(value, "item") else value
+    fits = type(value) in kinds or (type(value) is int and float in kinds)
+    require(fits, keyword, f"cannot be of the type {type(value).__name__}")
+    return value
 
 
 def solver_settings(options: Mapping[str, Any], accepted: type) -> SolverSettings:

@@ -189,3 +189,14 @@ def test_a_swapped_tag_is_both_wrong_and_missing(request, path):
     records[7] = (records[7][0], "sky")
     found = rows("audit", write_records(records), "--top", 1)
     assert [(row["doc"], row["tag"]) for row in found] == [("d7", "sea"), ("d7", "sky")]
+
+
+def test_a_new_folder_may_have_a_tag_file():
+    write("new/a.txt", "sourdough starter and flour")
+    write("new/tags.csv", "a.txt,sourdough\n")
+    assert "sourdough" not in column("tag", "suggest", HOME, "--for", "new")
+
+
+@pytest.mark.filterwarnings("error")
+def test_unrelated_tags_do_not_share_a_cluster():
+    assert len(groups(write_records([("green tea", "tea"), ("dark roast", "coffee")] * 2))) == 2

@@ -88,7 +88,7 @@ def test_a_misspelt_tag_gets_the_nearest_names():
 
 
 def test_a_query_with_no_known_word():
-    assert "No word of 'zzzz the'" in error("similar", HOME, "--text", "zzzz the")
+    assert "No word of the query 'zzzz the'" in error("similar", HOME, "--text", "zzzz the")
 
 
 def test_a_tag_whose_documents_keep_no_term_has_no_similarity():

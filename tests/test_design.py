@@ -2,9 +2,12 @@
 
 import ast
 import inspect
+import io
+import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import effop_cli
@@ -94,3 +97,13 @@ def test_a_result_can_be_read_twice_and_unknown_keywords_are_refused():
         )
         with pytest.raises(effop_cli.UsageError, match="--hidden"):
             effop_cli.lsa(model, hidden="text")
+
+
+def test_numpy_scalars_are_numbers_and_other_types_are_refused():
+    model, stream = effop_cli.load(HOME), io.StringIO()
+    effop_cli.write(effop_cli.tags(model, rank=np.int64(5), top=np.int64(1)), stream, format="json")
+    assert {"rank": 5, "top": 1}.items() <= json.loads(stream.getvalue())["settings"].items()
+    with pytest.raises(effop_cli.UsageError, match="float"):
+        effop_cli.tags(model, rank=2.5)
+    with pytest.raises(effop_cli.UsageError, match="list"):
+        effop_cli.load(HOME, stop_words=["fig"])

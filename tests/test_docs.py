@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import signal
@@ -90,3 +91,15 @@ def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", TEXTS[page])
     assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
     assert page == "README.md" or f"(docs/{page})" in TEXTS["README.md"]
+
+
+@pytest.mark.parametrize(
+    "command", re.findall(r"^    python (.+)", TEXTS["benchmarks.md"], re.MULTILINE)
+)
+def test_a_benchmark_runs_as_far_as_its_data(monkeypatch, command):
+    script, *arguments = command.split()
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    monkeypatch.setattr("harness.DATA", Path("absent"))
+    monkeypatch.setattr(sys, "argv", [script, *arguments])
+    with pytest.raises(FileNotFoundError, match="absent"):
+        runpy.run_path(str(ROOT / "benchmarks" / script), run_name="__main__")

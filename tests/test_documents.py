@@ -158,6 +158,11 @@ def test_own_output_inside_the_corpus_is_not_read():
         ("\ufeff---\r\ntags: [a]\r\n---\r", {"a"}),
         ('+++\ntags = ["a", 3.10]\n+++', {"a", "3.10"}),
         ('+++\n[taxonomies]\ntags = ["a"]\n+++', {"a"}),
+        ("---\ntags: #a #b/c\n---", {"a", "b/c"}),
+        ("---\ntags: [#a, #b]\n---", {"a", "b"}),
+        ("---\ntags:\n  - #a\n  - b # why\n---", {"a", "b"}),
+        ("---\ntag: a b\n---", {"a b"}),
+        ("---\ntags: #fill these in\n---", set()),
         ("---\ntags:\n---", set()),
         ("---\n---", set()),
     ],
@@ -181,6 +186,10 @@ def test_front_matter(head, tags):
             "a.html",
             "<title>fig</title><style>p{color:red}</style><p class='z'>p<b>e</b>ar&nbsp;</p>",
         ),
+        ("a.md", "a<a fig\n\n> pear"),
+        ("a.md", "The <script> fig <!-- pear <script>x</script>"),
+        ("a.md", "~~~\n<fig>\n~~~\npear"),
+        ("a.md", 'fig ![[my image.png]] pear\n{: .notice}\n[id]: /path "Title"'),
         ("a.html", "fig<script>let x = 1 < 2</script>pear"),
         ("a.rst", ".. note:: fig\n\n:emphasis:`pear`"),
     ],
@@ -198,3 +207,22 @@ def test_html_in_records_gets_a_warning():
 def test_the_sample_notes():
     summary = answer("tags", NOTES)["summary"]
     assert (summary["documents"], summary["tags"], summary["untagged"]) == (14, 8, 0)
+
+
+def test_a_record_is_not_taken_for_the_header():
+    path = write("r.csv", "id,format,body\n1,text,fig\n2,html,pear\n")
+    assert "its fields are 'id', 'format', 'body'" in error("lsa", path)
+
+
+@pytest.mark.parametrize("second", ['pear 24"', "pear"])
+def test_quotes_in_unquoted_tsv_do_not_join_rows(second):
+    path = write("r.tsv", f'id\ttext\ttags\n1\t"fig\tx\n2\t{second}\ty\n')
+    assert tags_by_doc(path) == {"1": {"x"}, "2": {"y"}}
+    path = write("r.tsv", 'id\ttext\ttags\n1\t"fig\npear"\tx\n')
+    assert tags_by_doc(path) == {"1": {"x"}}
+
+
+def test_exclude_takes_a_path_as_the_shell_completes_it():
+    write("corpus/a.txt", "fig")
+    write("corpus/public/a.html", "fig")
+    assert ids("corpus/", "--exclude", "corpus/public/") == ["a.txt"]

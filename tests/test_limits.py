@@ -68,7 +68,8 @@ def test_yaml_aliases_do_not_multiply():
 
 
 @pytest.mark.parametrize(
-    "run", ["<a ", "<!--", "](", "{{", "`", "[", "<script", "&#", "\u0301", "a."]
+    "run",
+    ["<a ", "<!--", "](", "{{", "`", "[", "<script", "<style>", "![[", "{:", "&#", "\u0301", "a."],
 )
 def test_unclosed_markup_is_read_in_one_pass(run):
     """A pattern that backtracked would take hours on this."""

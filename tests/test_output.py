@@ -128,6 +128,7 @@ def test_an_output_that_cannot_fit_is_refused_with_its_size(monkeypatch):
         "tags --lambda 1 --lambda-index 2", "tags --matrix direct --top 2", "tags --list --rank 2",
         "tags --method bloch --score effective", "tags --lambda-index 5000", "explain",
         "cluster --of docs --hidden none", "suggest --evaluate --for x.jsonl", "report",
+        "tags -o a.xlsx",
     ],
 )  # fmt: skip
 def test_bad_usage_exits_2_and_names_an_option(command):

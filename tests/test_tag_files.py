@@ -37,6 +37,12 @@ def corpus(in_an_empty_folder):
         "doc,tags\na.txt,<café><tea>\nsub/b.md,<tea>\n",
         'doc,tags\na.txt,"[""caf\\u00e9"", ""tea""]"\nsub/b.md,[\'tea\']\n',
         "doc,tags\na,café;tea\nb,tea\n",
+        "doc,tags\ncorpus/a.txt,café;tea\nC:\\me\\corpus\\sub\\b.md,tea\n",
+        "doc,café,tea\na.txt,1,1\nb,0,1\nTotal,1,2\n",
+        "doc;café;tea\na.txt;WAHR;WAHR\nb;FALSCH;WAHR\n",
+        "doc,Keywords,Read,Done\na.txt,café;tea,yes,yes\nb,tea,no,yes\n",
+        'doc,tags\na.txt,"{café,tea}"\nb,{tea}\nc,{}\n',
+        "doc,tags\na.txt,['café' 'tea']\nb,['tea']\n",
         "doc,tags\n./a.txt,café;tea\nsub\\b.md,tea\n",
         "doc,tags\na.txt,cafe\u0301;tea\nsub/b.md,tea\n",
         pytest.param(f"doc,tags,notes\na.txt,café;tea,{'x' * 200_000}\nsub/b.md,tea,\n", id="long"),
@@ -72,7 +78,10 @@ def test_other_tag_files_are_found(name, content):
         ("t.csv", "doc,tags\na.txt,café\n".encode("cp1252"), "t.csv:2 is not utf-8"),
         ("t.csv", "doc,tags\na.txt,tea\n".encode("utf-16"), "--tags-encoding utf-16"),
         ("t.csv", "", "has no rows"),
-        ("t.csv", "tags\ntea\n", "Head them 'doc' and 'tags'"),
+        ("t.csv", "doc,p,q,r\na,x,,\nb,x,,?\nc,,x,x\n", "t.csv:3: '?' under 'r'"),
+        ("t.csv", "doc,Main tag,category\na,p,q\n", "cannot tell"),
+        ("t.csv", "a,p,q\nb,r,s\n", "Add a header"),
+        ("t.csv", "tags\ntea\n", "Add a header"),
         ("t.xlsx", "PK", "save it as CSV UTF-8"),
         ("t.json", '{"a.txt": ["tea",]}', "t.json:1 is not valid JSON"),
         ("t.json", '[{"doc": "a.txt"}]', "not an object"),
@@ -102,7 +111,8 @@ def test_accents_in_file_names(on_disk, in_sheet):
 
 def test_invisible_differences_do_not_make_other_tags_or_documents():
     path = write_records([{"id": name, "text": ""} for name in ("my notes", "12", "c", "d")])
-    sheet = "doc,tag\nmy\u00a0notes,green\u00a0tea\n12.0,ｇｒｅｅｎ tea\nc,green tea\0\nd,green tea\u200b\n"
+    sheet = "doc,tag\nmy\u00a0notes,green\u00a0tea\n12.0,ｇｒｅｅｎ tea\n"
+    sheet += "c,green tea\0\nd,green tea\u200b\n"
     (found,) = rows("tags", path, "--list", "--tags", write("t.csv", sheet))
     assert (found["tag"], found["docs"]) == ("green tea", 4)
 
@@ -165,3 +175,26 @@ def test_aliases_chain_and_rare_or_excluded_tags_go():
 )
 def test_bad_aliases(aliases, cause):
     assert cause in error("tags", "--alias", write("alias.csv", aliases))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "options", "remark"),
+    [
+        ("typo.txt,tea\na.txt,tea\n", [], "no document matches 1 row: 'typo.txt'"),
+        ("doc,topic,p,q\na,tea,yes,no\n", [], "Took no tags from 'topic'"),
+        ('doc,tags\na,"p, q"\nb,"q, r"\nc,p;q\n', [], "Commas in"),
+        ("doc,tag\na,p;q\n", ["--tag-separator", ";"], "never split"),
+        ("doc,tag\na,p\n", ["--exclude-tag", "q*"], "'q*' matches no tag"),
+    ],
+)
+def test_a_doubtful_reading_is_never_silent(sheet, options, remark):
+    write("corpus/tags.csv", sheet)
+    assert remark in answer("tags", "--list", "-q", *options)["said"]
+
+
+def test_a_tag_field_may_be_in_the_sheet_or_in_the_documents():
+    write("corpus/sub/b.md", "---\ncategory: Home Cooking\n---\n")
+    write("corpus/tags.csv", "doc,p,q\na,x,x\n")
+    found = tags_by_doc("--tag-field", "category", "--tag-field", "p")
+    assert found == {"a.txt": {"p"}, "sub/b.md": {"Home Cooking"}}
+    assert "'category', 'doc', 'p', 'q'" in error("tags", "--tag-field", "categoris")

@@ -71,7 +71,7 @@ def _result(
     ]
     notes = [f"{counted(len(labels), 'cluster')}: {groups.chosen_by}."]
     if -1 in numbers:
-        notes.append(f"{numbers.count(-1):,} without evidence in the text are in no cluster.")
+        notes.append(f"In no cluster, for want of evidence in the text: {numbers.count(-1):,}.")
     layout = Layout(
         title=f"Clusters of {of}",
         grouping=Grouping("cluster", "item", None, of, most=30 if of == "tags" else 4),

@@ -59,7 +59,8 @@ def lsa(
         layout = Layout(title=f"Vectors of {columns[0]}s", head=25)
     else:
         columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
-        layout = Layout(title=f"Neighbours, {show}", grouping=Grouping("a", "b", "similarity", "b"))
+        grouping = Grouping("a", "b", "similarity", "b, by similarity")
+        layout = Layout(title=f"Neighbours, {show}", grouping=grouping)
     settings |= {"top": 10 if top is None else top, "for": for_ and os.fspath(for_)}
     return answer(model, "lsa", columns, rows, layout, settings, space.summary)
 

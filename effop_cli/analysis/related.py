@@ -112,6 +112,9 @@ def _layout(likeness: Likeness, asked: Sequence[str], counts: dict[str, int]) ->
         grouping=Grouping("tag", "related", score, f"nearest, by {score}"),
         captions=Captions("docs", "tag", counts.get),
         omit=_COLUMNS[2:],
-        notes=("--tag NAME shows one tag's figures, and 'effop explain' the words behind a link.",),
+        notes=(
+            "Tags that are no nearer than average are left out.",
+            "A single --tag NAME shows the figures, and 'effop explain' the linking words.",
+        ),
         empty=empty,
     )

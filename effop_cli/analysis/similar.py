@@ -89,15 +89,19 @@ def _queries(
         names = [text or term or ""]
         rows = model.text.weigh_texts(names)
     if term is not None:
+        if term.lower() in model.text.tokenizer.stop_words:
+            raise InputError(f"{listed([term])} is a stop word, so it is no term of the corpus.")
         if rows.nnz != 1:
-            advice = "It may be a stop word, or below --min-df. For a phrase, use --text."
+            advice = "It may be below --min-df. For a phrase, use --text."
             raise unknown_name("term", term, model.text.vocabulary.terms, advice)
         own = rows.indices
     unknown = [names[query] for query in np.flatnonzero(np.diff(rows.indptr) == 0).tolist()]
     if unknown:
-        complaint = f"No word of {listed(unknown)} is a term of the corpus"
+        complaint = f"No word of the query {listed(unknown)} is a term of the corpus"
         if queries is None:
-            raise InputError(f"{complaint}. Try other words, or --min-df 1 to keep rare ones.")
+            can_loosen = model.text.settings.min_df > 1 and not model.text.fitted
+            advice = ", or --min-df 1 to keep rare ones" if can_loosen else ""
+            raise InputError(f"{complaint}. Try other words{advice}.")
         model.listener.warning(f"{complaint}, so nothing matches.")
     return names, rows, own
 

@@ -62,7 +62,10 @@ def suggest(
             "doc", "tag", "score", "tags", least_score=0.1 if min_score is None else min_score
         ),
         captions=Captions("title", "doc", model.text.title_of) if for_ is None else None,
-        notes=("--evaluate shows how often a suggestion is right at a --min-score.",),
+        notes=(
+            *["Scores under 0.1 are left out."] * (min_score is None),
+            "--evaluate shows how often a suggestion is right at a --min-score.",
+        ),
         empty="No suggestions."
         if ids or for_
         else "Every document has a tag. Try --for NEW, or 'effop audit'.",
@@ -145,11 +148,12 @@ def _documents(model: Model, new_corpus: StrPath | None) -> tuple[Sequence[str],
             sparse.csr_array((len(docs), len(matrix.names))),
         )
     new = read_new(model, new_corpus)
-    same = sparse.lil_array((len(new.tags.names), len(matrix.names)))
-    for number, name in enumerate(new.tags.names):
+    own = new.tags()
+    same = sparse.lil_array((len(own.names), len(matrix.names)))
+    for number, name in enumerate(own.names):
         if (known := matrix.lookup(name)) is not None:
             same[number, known] = 1
-    return new.ids, new.rows, (new.tags.members.T @ same).tocsr()
+    return new.ids, new.rows, (own.members.T @ same).tocsr()
 
 
 def _share(part: Array, whole: Array) -> Array:

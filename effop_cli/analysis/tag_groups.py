@@ -41,7 +41,7 @@ def tag_groups(likeness: Likeness, count: int | None) -> Groups:
         labels, chosen_by = cut(at_most(count, len(known), "tag", problem.model.listener)), AS_ASKED
     else:
         most = min(max(len(known) // 2, 2), _MOST_CHOSEN, len(known))
-        cuts = [cut(k) for k in range(1, most + 1)]
+        cuts = [cut(k) for k in range(most, 0, -1)]  # in a tie, unrelated tags stay apart
         labels = max(cuts, key=lambda labels: round(_modularity(affinity, labels), 9))
         chosen_by = f"the number with the highest modularity, of 1 to {most}"
     numbers = np.full(len(problem.tags), -1)
@@ -76,6 +76,7 @@ def by_size(labels: Array, places: Array) -> Array:
 
 def _cutter(affinity: Array) -> Callable[[int], Array]:
     from scipy.cluster.hierarchy import DisjointSet, linkage
+    from scipy.spatial.distance import pdist
 
     scales = reciprocal(np.sqrt(affinity.sum(axis=1)))
     normalised = affinity * scales[:, None] * scales
@@ -87,7 +88,7 @@ def _cutter(affinity: Array) -> Callable[[int], Array]:
         if count == 1:
             return np.zeros(size, int)
         groups = DisjointSet(range(2 * size))
-        merges = linkage(unit_rows(vectors[:, :count]).round(9), "ward")[: size - count, :2]
+        merges = linkage(pdist(unit_rows(vectors[:, :count]).round(9)), "ward")[: size - count, :2]
         for node, children in enumerate(merges.astype(int).tolist(), size):
             for child in children:
                 groups.merge(node, child)

@@ -43,12 +43,15 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
     """`folder` is the kind of folder that -o names, for the commands that write one."""
     from effop_cli.cli.destinations import refuse_input_as_output
     from effop_cli.corpus.locations import default_corpus
+    from effop_cli.output.writing import format_of
 
     given = {keyword: value for keyword, value in parsed.items() if value not in (None, ())}
     updated(SolverSettings(), given)  # a bad value fails before the corpus is read
     corpus, output = given.pop("corpus", None) or (default_corpus(),), given.pop("output", None)
     require(output != "", "output", "needs a name")
     output = None if output == "-" and not folder else output
+    if output and not folder and "format" not in given:
+        format_of(Path(output))
     for path in filter(None, (output, given.get("write_aliases"))):
         if folder != "model":  # fitting a saved model again replaces it whole
             refuse_input_as_output(path, corpus, given)

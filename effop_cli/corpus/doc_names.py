@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from effop_cli.corpus.documents import as_typed, composed
+from effop_cli.corpus.folders import file_name
 from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
 
 AMBIGUOUS = -1
@@ -12,8 +14,14 @@ AMBIGUOUS = -1
 class DocNames:
     """Finds a document by id, with either slash, without its extension, or by its file name."""
 
-    def __init__(self, ids: Iterable[str]) -> None:
-        self.ids = {doc_id: number for number, doc_id in enumerate(ids)}
+    def __init__(self, ids: Iterable[str], folders: Sequence[str] = ()) -> None:
+        """A path may also lead through one of the corpus's `folders`."""
+        self._folders = [f"/{file_name(Path(folder).resolve().name)}/" for folder in folders]
+        self._ids = ids
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {doc_id: number for number, doc_id in enumerate(self._ids)}
 
     def find(self, name: str, prefixes: Sequence[str] = ("",)) -> int | None:
         """Return the document's number, `AMBIGUOUS` where several fit, or None."""
@@ -22,6 +30,8 @@ class DocNames:
             return self.ids[name]
         path = _as_path(name).removeprefix("./")
         forms = [prefix + form for prefix in (*prefixes, "") for form in (name, path)]
+        through = [f"/{path}".rpartition(folder) for folder in self._folders]
+        forms += [prefix + rest for _, folder, rest in through if folder for prefix in prefixes]
         if path.endswith(".0") and path[:-2].isdigit():  # a spreadsheet took the id for a float
             forms += [prefix + path[:-2] for prefix in prefixes]
         for table in (self.ids, *self._short_forms):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from effop_cli.errors import InputError
 
-
 _PADDING = " \0\u200b\ufeff"
 _OTHER_WIDTHS = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\uff01-\uffee]+")
 

@@ -41,6 +41,8 @@ def file_name(name: str) -> str:
 
 def list_folder(root: str, exclude: Sequence[str]) -> Listing:
     listing = Listing([], Counter(), [])
+    typed = f"{Path(root).as_posix()}/"  # as the shell completes a path
+    exclude = [*exclude, *(glob.removeprefix("./").removeprefix(typed) for glob in exclude)]
     visited: set[str] = set()
     pending = deque([(root, "")])
     while pending:

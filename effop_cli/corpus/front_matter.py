@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import yaml
@@ -17,6 +18,8 @@ _CLOSING = {
 }
 _KNOWN_KEY = re.compile(r"^(?:title|tags?|date|layout)[ \t]*+[:=]", re.IGNORECASE | re.MULTILINE)
 _ANY_KEY = re.compile(r"[a-z_][\w-]*+[ \t]*+[:=]")
+_TAGS_ENTRY = re.compile(r"^tags?:[^\n]*+(?:\n[ \t]*+- [^\n]*+)*+", re.IGNORECASE | re.MULTILINE)
+_BARE_HASHTAGS = re.compile(r"(?<=[:-]) ++\[?+(?:#\w[\w/-]*+[, ]*+)++\]?+$", re.MULTILINE)
 # The C loader takes the stray tabs that real front matter has, and keeps `no` and `3.10` as text.
 _LOADER = yaml.CBaseLoader
 
@@ -25,6 +28,7 @@ class FrontMatter(NamedTuple):
     title: str
     tags: list[str]
     body: str
+    keys: Collection[str] = ()
 
 
 class _Unquoted(str):
@@ -49,16 +53,20 @@ def split_front_matter(
     first_line = text.count("\n", 0, start) + 1
     members = (_yaml_members if fence == "---" else _toml_members)(block, source, first_line)
     titles = [value for key, value in members if key == "title" and isinstance(value, str)]
-    values = {id(value): value for key, value in members if key in tag_fields}
-    tags = [tag for value in values.values() for tag in _tags(value, source, separator)]
-    return FrontMatter(str(titles[0]) if titles else "", tags, text[closing.end() :])
+    values = {(key, id(value)): value for key, value in members if key in tag_fields}
+    tags = [
+        tag for (key, _), value in values.items() for tag in _tags(key, value, source, separator)
+    ]
+    title, keys = str(titles[0]) if titles else "", {key for key, _ in members}
+    return FrontMatter(title, tags, text[closing.end() :], keys)
 
 
-def _tags(value: Any, source: str, separator: str | None) -> list[str]:
+def _tags(key: str, value: Any, source: str, separator: str | None) -> list[str]:
     if isinstance(value, str):
         tags = split_cells([value], separator)[0]
         hashtags = all(word.startswith("#") for word in value.split())
-        if separator is None and tags == [value] and (hashtags or isinstance(value, _Unquoted)):
+        is_spaced = isinstance(value, _Unquoted) and key in ("tags", "categories")
+        if separator is None and tags == [value] and (hashtags or is_spaced):
             tags = value.split()
     elif isinstance(value, list) and all(isinstance(item, str) for item in value):
         tags = list(dict.fromkeys(value))
@@ -69,6 +77,7 @@ def _tags(value: Any, source: str, separator: str | None) -> list[str]:
 
 def _yaml_members(block: str, source: str, first_line: int) -> list[tuple[str, Any]]:
     """Read two levels of the node graph. Aliases stay references, so they cannot multiply."""
+    block = _TAGS_ENTRY.sub(_without_hashes, block)
     try:
         depth = 0
         for event in yaml.parse(block, _LOADER):
@@ -98,9 +107,14 @@ def _yaml_members(block: str, source: str, first_line: int) -> list[tuple[str, A
     return [(key.value.casefold(), values[node]) for key, node in named.items()]
 
 
+def _without_hashes(entry: re.Match[str]) -> str:
+    """People type `tags: #a #b`, which YAML would take for a comment."""
+    return _BARE_HASHTAGS.sub(lambda tags: tags[0].replace("#", ""), entry[0])
+
+
 def _yaml_value(node: yaml.Node) -> Any:
     if isinstance(node, yaml.SequenceNode):
-        return [item.value for item in node.value]
+        return ["" if item.value == "~" else item.value for item in node.value]
     if not isinstance(node, yaml.ScalarNode):
         return None
     if node.style:

@@ -24,7 +24,7 @@ def default_corpus() -> str:
         return named
     if os.path.isdir("corpus"):
         return "corpus"
-    if _tag_files_in(Path()):
+    if tag_files_in(Path()):
         return "."
     raise UsageError(
         "No corpus was named, and there is no ./corpus folder or tag file here."
@@ -44,7 +44,7 @@ def default_tag_files(corpus: Sequence[str], several: bool = False) -> dict[str,
             continue
         path = Path(source)
         beside = path.parent if path.name not in ("", "..") else path / ".."
-        candidates = _tag_files_in(path) or _tag_files_in(beside)
+        candidates = tag_files_in(path) or tag_files_in(beside)
         candidates = [c for c in candidates if not any(same_file(c, other) for other in corpus)]
         if len(candidates) > 1 and not several:
             raise InputError(f"Found the tag files {listed(candidates)}. Choose one with --tags.")
@@ -59,7 +59,7 @@ def same_file(one: str | Path, other: str | Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _tag_files_in(folder: Path) -> list[str]:
+def tag_files_in(folder: Path) -> list[str]:
     try:
         named = [folder / name for name in os.listdir(folder) if name.lower() in TAG_FILE_NAMES]
     except OSError:

@@ -7,14 +7,39 @@ _TEMPLATE = r"\{\{[^{}]*+\}\}|\{%[^{}]*+\}"
 _COMMENT = r"<!--.*?(?:-->|\Z)"
 _SCRIPT = r"<(?P<element>script|style)\b[^<>]*+>.*?(?:</(?P=element)\s*+>|\Z)"
 _TAG = r"""<[/!?]?[a-z](?:"[^"<]*+"|[^<>])*+>"""
-_CODE = r"^[ ]{0,3}```[^\n`]*+\n(?P<block>.*?)(?:^[ ]{0,3}```|\Z)|`(?P<span>[^`\n]++)`"
-_LINK_TARGET = r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|^[ ]{0,3}\[(?!\^)[^\[\]\n]++\]:[ ]*+\S++[ ]*+$"
+# In Markdown, `<` is often prose: a tag ends within its paragraph, and an element must be closed.
+_INLINE_TAG = r"""<[/!?]?[a-z](?:"[^"<\n]*+"|[^<>\n]|\n(?![ \t]*+[\n>]))*+>"""
+_CLOSED_COMMENT = r"<!--(?:(?!<!--|-->).)*+-->"
+_CLOSED_SCRIPT = r"<(?:script|style)\b(?:(?!</?(?:script|style)\b).)*+</(?:script|style)\s*+>"
+_CODE = (
+    r"^[ ]{0,3}(?P<fence>```|~~~)[^\n`]*+\n(?P<block>.*?)(?:^[ ]{0,3}(?P=fence)|\Z)"
+    r"|`(?P<span>[^`\n]++)`"
+)
+_LINK_TARGET = (
+    r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|!\[\[[^\[\]\n]*+\]\]"
+    r"""|^[ ]{0,3}\[(?!\^)[^\[\]\n]++\]:[ ]*+\S++[ ]*+(?:"[^"\n]*+")?+$"""
+)
+_ATTRIBUTES = r"\{:[^{}\n]*+\}"
 _URL = r"\b(?:https?|ftp)://[^\s<>]++"
 _DIRECTIVE = r"^[ ]*+\.\. (?:[\w-]++::|_[^\n]*+)|:[a-z]++:(?=`)"
 
 _FLAGS = re.IGNORECASE | re.DOTALL | re.MULTILINE
 _HTML = re.compile("|".join([_COMMENT, _SCRIPT, _TAG, _TEMPLATE]), _FLAGS)
-_MARKDOWN = re.compile("|".join([_CODE, _HTML.pattern, _LINK_TARGET, _URL]), _FLAGS)
+_MARKDOWN = re.compile(
+    "|".join(
+        [
+            _CODE,
+            _CLOSED_COMMENT,
+            _CLOSED_SCRIPT,
+            _INLINE_TAG,
+            _TEMPLATE,
+            _ATTRIBUTES,
+            _LINK_TARGET,
+            _URL,
+        ]
+    ),
+    _FLAGS,
+)
 _RST = re.compile("|".join([_DIRECTIVE, _URL, _TEMPLATE]), _FLAGS)
 _WITHIN_WORDS = re.compile(r"</?(?:b|i|u|em|strong|wbr)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")

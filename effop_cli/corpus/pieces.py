@@ -103,9 +103,10 @@ class ShardReader:
         markup = native if self._text.markup == "auto" else self._text.markup
         title, tags = "", list[str]()
         if "markdown" in (native, markup) or native == "html":
-            title, tags, text = split_front_matter(
+            title, tags, text, keys = split_front_matter(
                 text, piece.file.name, tag_fields(self._tags), self._tags.tag_separator
             )
+            self.records.fields_seen.update(keys)
         if markup == "html" and not title:
             title, text = split_html_title(text)
         if self._tags.folder_tags and not self._tags.tags and piece.folder:

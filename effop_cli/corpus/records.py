@@ -126,6 +126,8 @@ def record_table(
     above: list[SheetRow] = []
     for row in rows:
         if is_header(row):
+            if any(_outranks(earlier, row) for earlier in above):
+                break  # a record that happens to have the cell "text"
             return tuple(row.cells), rows
         above.append(row)
         if len(above) == _HEADER_WITHIN:
@@ -134,6 +136,12 @@ def record_table(
         return (), rows
     likely = next((row for row in above if len(row.cells) > 1), above[0])
     raise InputError(missing_text(place(file.name, likely.line), wanted, likely.cells))
+
+
+def _outranks(earlier: SheetRow, row: SheetRow) -> bool:
+    """Whether a row above is more like a header than like a title."""
+    names_fields = {"id", "title", "tags"} & {folded(cell) for cell in earlier.cells}
+    return len(earlier.cells) >= max(len(row.cells), 2 if names_fields else 3)
 
 
 def table_values(header: tuple[str, ...], row: SheetRow, source: str) -> list[str]:

@@ -64,22 +64,29 @@ def _rows(lines: Iterable[str], delimiter: str, file: TextFile) -> Iterator[Shee
             yield line
 
     reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    tabs = 0
     while True:
         try:
-            cells = next(reader)
+            records = [next(reader)]
         except StopIteration:
             return
         except csv.Error:
-            if delimiter != "\t" or len(pending) > 1:
-                raise Unreadable(
-                    f"{place(file.name, number)} has a quote that is not closed, or text after a"
-                    ' closing quote. Quote the whole cell, and write a quote inside it as "".'
-                ) from None
-            cells = pending[0].split("\t")  # most programs write TSV without quoting
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and not (len(cells) == 1 and cells[0].startswith("```") and len(pending) == 1):
-            yield SheetRow(number, cells)
+            records = []
+        # Most programs write TSV without quoting, so lines that are each a whole row are just that.
+        are_whole = tabs and all(line.count("\t") >= tabs for line in pending if line.strip())
+        if delimiter == "\t" and (are_whole if len(pending) > 1 else not records):
+            records = [line.split("\t") for line in pending]
+        if not records:
+            raise Unreadable(
+                f"{place(file.name, number)} has a quote that is not closed, or text after a"
+                ' closing quote. Quote the whole cell, and write a quote inside it as "".'
+            )
+        for line, record in enumerate(records, number):
+            tabs = max(tabs, len(record) - 1)
+            cells = [cell.strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells and not (len(cells) == len(pending) == 1 and cells[0].startswith("```")):
+                yield SheetRow(line, cells)
         number, size = number + len(pending), 0
         pending.clear()

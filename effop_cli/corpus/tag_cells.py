@@ -9,8 +9,9 @@ SEPARATORS = (";", "|", ",", "\n")
 
 _ANGLED = re.compile(r"(?:<[^<>]++>\s*+)++")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
-_LIST_ITEM = re.compile(rf"""{_QUOTED}|[^\s,\[\]"'][^,\[\]]*+""")
-_BRACKETED = re.compile(rf"\[\s*+(?:(?:{_LIST_ITEM.pattern})\s*+(?:,\s*+|(?=\])))*+\]")
+_LIST_ITEM = re.compile(rf"""{_QUOTED}|[^\s,\[\]{{}}"'][^,\[\]{{}}]*+""")
+_BRACKETED = re.compile(rf"[\[{{]\s*+(?:(?:{_LIST_ITEM.pattern})\s*+,?+\s*+)*+[\]}}]")
+_HASHTAGS = re.compile(r"#[^\s#,;|]++(?:\s++#[^\s#,;|]++)++")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\(.)")
 
 
@@ -18,6 +19,7 @@ def split_cells(cells: Sequence[str], separator: str | None) -> list[list[str]]:
     """Split all the cells of one file, by `separator` or else the first of `SEPARATORS` in use."""
     if separator == "none":
         return [[cell] for cell in cells]
+    separator = separator and separator.replace(r"\t", "\t").replace(r"\n", "\n")
     lists = [_written_list(cell.strip()) for cell in cells]
     loose = [cell.strip() for cell, items in zip(cells, lists, strict=True) if items is None]
     separator = separator or next((s for s in SEPARATORS if any(s in cell for cell in loose)), None)
@@ -27,9 +29,19 @@ def split_cells(cells: Sequence[str], separator: str | None) -> list[list[str]]:
     ]
 
 
-def space_warning(cells: Sequence[str], split: Sequence[Sequence[str]], source: str) -> str | None:
-    """Warn when nothing was split, yet the same words recur in many combinations."""
-    if any(len(tags) > 1 for tags in split):
+def separator_warning(
+    cells: Sequence[str], split: Sequence[Sequence[str]], source: str
+) -> str | None:
+    """Warn where another separator than the one that was chosen looks more likely."""
+    pairs = list(zip(cells, split, strict=True))
+    unsplit = [cell for cell, tags in pairs if list(tags) == [cell] and "," in cell]
+    parted = sum(len(tags) > 1 for tags in split)
+    if len(unsplit) > parted > 0:
+        return (
+            f"Commas in {source} do not split tags, as in {listed([min(unsplit)])}, because other"
+            " cells use another separator. Use one throughout, or pass --tag-separator."
+        )
+    if parted:
         return None
     phrases = [cell for cell in set(cells) if len(cell.split()) > 1]
     words = [word for phrase in phrases for word in phrase.split()]
@@ -43,7 +55,9 @@ def space_warning(cells: Sequence[str], split: Sequence[Sequence[str]], source: 
 
 
 def _written_list(cell: str) -> list[str] | None:
-    """Read `<a><b>`, or a list as JSON, Python or YAML prints it."""
+    """Read `<a><b>`, `#a #b`, or a list as JSON, Python, NumPy, YAML or PostgreSQL prints it."""
+    if _HASHTAGS.fullmatch(cell):
+        return cell.split()
     if _ANGLED.fullmatch(cell):
         return re.findall(r"<([^<>]+)>", cell)
     if _BRACKETED.fullmatch(cell):

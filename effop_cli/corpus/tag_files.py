@@ -7,8 +7,8 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.json_values import Members, parse_json, strings_in
-from effop_cli.corpus.tag_cells import space_warning, split_cells
-from effop_cli.corpus.tag_sheets import TagRow, tag_sheet_rows
+from effop_cli.corpus.tag_cells import separator_warning, split_cells
+from effop_cli.corpus.tag_sheets import TagRow, TagSheet, read_tag_sheet
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.results import Listener
@@ -18,6 +18,7 @@ from effop_cli.settings import TagSettings, TextSettings
 class MatchedTags(NamedTuple):
     pairs: list[tuple[int, str]]
     unmatched_rows: int
+    headings: set[str]
 
 
 def tag_side_file(path: str, text: TextSettings, tags: TagSettings) -> TextFile:
@@ -35,16 +36,20 @@ def read_tag_file(
     listener: Listener,
 ) -> MatchedTags:
     if file_type(file.path) == ".json":
-        rows = list(_json_rows(file))
+        rows, headings = TagSheet(list(_json_rows(file)), set())
     else:
         fields = [folded(field) for field in settings.tag_field]
-        rows = list(tag_sheet_rows(file, lambda n: names.find(n, prefixes) is not None, fields))
+        rows, headings = read_tag_sheet(
+            file, lambda name: names.find(name, prefixes) is not None, fields, listener
+        )
     if not rows:
         raise InputError(f"The tag file {file.name} has no rows. Fill it in, or remove it.")
     cells = list({cell: None for row in rows for cell in row.cells if cell})
     split = split_cells(cells, settings.tag_separator)
-    if not settings.tag_separator and (warning := space_warning(cells, split, file.name)):
+    if not settings.tag_separator and (warning := separator_warning(cells, split, file.name)):
         listener.warning(warning)
+    if settings.tag_separator not in (None, "none") and not cells and "tag" in headings:
+        listener.warning(f"A column headed 'tag' is never split. Head it 'tags' in {file.name}.")
     tags_in = dict(zip(cells, split, strict=True))
 
     pairs: list[tuple[int, str]] = []
@@ -71,7 +76,7 @@ def read_tag_file(
             f"{place(file.name, unmatched[0].line)}: no document matches"
             f" {counted(len(unmatched), 'row')}: {listed(row.doc for row in unmatched)}."
         )
-    return MatchedTags(pairs, len(unmatched))
+    return MatchedTags(pairs, len(unmatched), headings)
 
 
 def _json_rows(file: TextFile) -> Iterator[TagRow]:

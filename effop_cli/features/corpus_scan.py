@@ -8,9 +8,9 @@ from itertools import count
 
 import numpy as np
 
-from effop_cli.corpus.documents import folded, place
+from effop_cli.corpus.documents import place
 from effop_cli.corpus.planning import Plan
-from effop_cli.corpus.tag_cells import space_warning, split_cells
+from effop_cli.corpus.tag_cells import separator_warning, split_cells
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.counting import CountedShard, Inventory, count_shard
@@ -85,15 +85,6 @@ def scan_corpus(
     return Scan(shards, firsts, catalogue, assigned, plan.prefixes, fields, len(skipped))
 
 
-def refuse_absent_fields(scan: Scan, flag: str, named: Sequence[str]) -> None:
-    absent = [name for name in named if folded(name) not in scan.fields]
-    if absent and scan.fields:
-        raise InputError(
-            f"No record has the {flag} {listed(absent)};"
-            f" the fields are {listed(sorted(scan.fields), 12)}."
-        )
-
-
 def _own_tags(
     parts: list[Inventory], firsts: list[int], settings: TagSettings, listener: Listener
 ) -> Assignments:
@@ -107,7 +98,7 @@ def _own_tags(
         cells = Assignments.joined(runs)
         split = split_cells(cells.spellings, settings.tag_separator)
         if not settings.tag_separator and (
-            warning := space_warning(cells.spellings, split, source)
+            warning := separator_warning(cells.spellings, split, source)
         ):
             listener.warning(warning)
         assigned.append(cells.expanded(split))

@@ -1,5 +1,6 @@
 """Text to terms."""
 
+import os
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import Stemmer
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.text_files import TextFile
-from effop_cli.errors import UsageError
+from effop_cli.errors import InputError, UsageError
 from effop_cli.features.stop_words import ENGLISH
 from effop_cli.settings import TextSettings
 
@@ -98,6 +99,10 @@ def _stop_words(settings: TextSettings) -> frozenset[str]:
         return ENGLISH
     if settings.stop_words == "none":
         return frozenset()
+    if not os.path.exists(settings.stop_words):
+        raise InputError(
+            f"There is no file {settings.stop_words}. --stop-words takes english, none, or a file."
+        )
     file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
     lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()
     words = " ".join(line for line in lines if not line.startswith("#"))

@@ -1,15 +1,18 @@
 """Build the two parts of a model from a corpus."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from effop_cli.corpus.doc_names import DocNames
+from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_tag_files
 from effop_cli.corpus.tag_files import read_tag_file, tag_side_file
-from effop_cli.errors import InputError
+from effop_cli.errors import InputError, listed
 from effop_cli.features.assignments import Assignments
-from effop_cli.features.corpus_scan import Scan, refuse_absent_fields, scan_corpus
+from effop_cli.features.corpus_scan import Scan, scan_corpus
 from effop_cli.features.counting import CountedShard
 from effop_cli.features.term_matrix import TermMatrix, TermShard
 from effop_cli.features.tokens import Tokenizer
@@ -43,34 +46,42 @@ def build_parts(
         advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
         advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
         raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
-    refuse_absent_fields(scan, "--text-field", text.text_field)
-    if text.id_field not in (None, "none"):
-        refuse_absent_fields(scan, "--id-field", [text.id_field or ""])
-    if not tag_files:
-        refuse_absent_fields(scan, "--tag-field", tags.tag_field)
+    _refuse_absent_fields(scan.fields, "--text-field", text.text_field)
+    if text.id_field and text.id_field != "none":
+        _refuse_absent_fields(scan.fields, "--id-field", [text.id_field])
     text_part = _text_part(scan, text, tokenizer)
+    text_part.folders = list(filter(os.path.isdir, corpus))
     prefixes = {file: [scan.prefixes[path] for path in paths] for file, paths in tag_files.items()}
-    return text_part, tag_part(text_part, scan.tags, prefixes, tags, aliases, listener)
+    own = TagPart(tags, scan.tags, aliases, len(scan.catalogue.ids), fields=scan.fields)
+    tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)
+    _refuse_absent_fields(tag_part.fields, "--tag-field", tags.tag_field)
+    return text_part, tag_part
 
 
-def tag_part(
-    text: TextPart,
-    own: Assignments,
+def with_tag_files(
+    own: TagPart,
     tag_files: Mapping[str, Sequence[str]],
-    settings: TagSettings,
-    aliases: Mapping[str, str],
+    names: DocNames,
+    text: TextSettings,
     listener: Listener,
 ) -> TagPart:
     """Add tag files, each with the id prefixes that it serves, to the documents' `own` tags."""
-    parts, unmatched = [own], 0
+    parts, unmatched, fields = [own.raw], 0, set() if own.settings.tags else set(own.fields)
     for path, prefixes in tag_files.items():
-        file = tag_side_file(path, text.settings, settings)
-        matched = read_tag_file(file, text.doc_names, prefixes, settings, listener)
+        file = tag_side_file(path, text, own.settings)
+        matched = read_tag_file(file, names, prefixes, own.settings, listener)
         parts.append(Assignments.of(matched.pairs))
         unmatched += matched.unmatched_rows
-    sources = (*(["the documents"] if len(own.docs) else []), *tag_files)
-    documents = text.matrix.shape[1]
-    return TagPart(settings, Assignments.joined(parts), aliases, documents, sources, unmatched)
+        fields |= matched.headings
+    sources = (*(["the documents"] if len(own.raw.docs) else []), *tag_files)
+    raw = Assignments.joined(parts)
+    return replace(own, raw=raw, sources=sources, unmatched_rows=unmatched, fields=fields)
+
+
+def _refuse_absent_fields(fields: Collection[str], flag: str, named: Sequence[str]) -> None:
+    if absent := [name for name in named if folded(name) not in fields]:
+        known = f"the fields are {listed(sorted(fields), 12)}" if fields else "there are no fields"
+        raise InputError(f"Nothing has the {flag} {listed(absent)}; {known}.")
 
 
 def _text_part(scan: Scan, settings: TextSettings, tokenizer: Tokenizer) -> TextPart:

@@ -8,12 +8,14 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_corpus, is_model
 from effop_cli.corpus.tag_files import tag_side_file
 from effop_cli.corpus.tag_pairs import read_aliases
-from effop_cli.errors import UsageError, counted
+from effop_cli.errors import UsageError, counted, listed
 from effop_cli.features.assignments import Assignments
-from effop_cli.model.building import build_parts, tag_part
+from effop_cli.features.tag_matrix import matches_any
+from effop_cli.model.building import build_parts, with_tag_files
 from effop_cli.model.model import Model
 from effop_cli.model.storage import open_parts
 from effop_cli.model.tag_part import TagPart
@@ -61,6 +63,7 @@ def load(
         raise
     model = Model(*parts, backend, listener)
     listener.notice(_description(model))
+    _warn_of_idle_rules(model, options)
     return model
 
 
@@ -79,7 +82,10 @@ def _reopened(
     if not options.get("tags"):
         fixed += ["tag_field", "tag_separator", "folder_tags"]
     for name in fixed:
-        if asked[name] != saved[name]:
+        is_respelt = name.endswith("_field") and folded(str(asked[name])) == folded(
+            str(saved[name])
+        )
+        if asked[name] != saved[name] and not is_respelt:
             was = ", ".join(saved[name]) if isinstance(saved[name], tuple) else saved[name]
             fitted = f"with {flag(name)} {was}" if was else "without it"
             raise UsageError(
@@ -99,7 +105,17 @@ def _reopened(
         folder_tags=False,
     )
     files = {os.fspath(options["tags"]): [""]}
-    return text, tag_part(text, Assignments.of([]), files, asked_tags, aliases, listener)
+    none = TagPart(asked_tags, Assignments.of([]), aliases, tags.documents)
+    return text, with_tag_files(none, files, text.doc_names, text.settings, listener)
+
+
+def _warn_of_idle_rules(model: Model, options: Mapping[str, Any]) -> None:
+    tags = model.tags
+    for glob in tags.settings.exclude_tag if options.get("exclude_tag") else ():
+        if not any(matches_any(n, [glob]) for n in (*tags.raw.spellings, *tags.aliases.values())):
+            model.listener.warning(f"--exclude-tag {listed([glob])} matches no tag.")
+    if options.get("alias") and (idle := tags.aliases.keys() - map(folded, tags.raw.spellings)):
+        model.listener.notice(f"No document has the alias {listed(sorted(idle))}.")
 
 
 def _description(model: Model) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, Self
 
-from effop_cli.errors import InputError
+from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
@@ -57,9 +57,11 @@ class Model:
             raise InputError(
                 "No tags are left after --min-tag-docs and --exclude-tag. Loosen them."
             )
+        fields = listed(sorted(self.tags.fields), 12)
         raise InputError(
             "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
             " with 'tags:', or pass --tags FILE, --tag-field NAME or --folder-tags."
+            + (f" The fields are {fields}." if fields else "")
         )
 
     def silenced(self) -> "Model":

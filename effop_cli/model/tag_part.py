@@ -1,6 +1,6 @@
 """The tags of a corpus: as they were written, and after the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +17,9 @@ class TagPart:
     raw: Assignments
     aliases: Mapping[str, str]
     documents: int
-    sources: tuple[str, ...]
-    unmatched_rows: int
+    sources: tuple[str, ...] = ()
+    unmatched_rows: int = 0
+    fields: Collection[str] = ()  # that were met in reading, for messages
 
     @cached_property
     def matrix(self) -> TagMatrix:

@@ -1,6 +1,6 @@
 """The text of a corpus: W, its vocabulary, its documents and its SVD."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -43,6 +43,7 @@ class TextPart:
     catalogue: Catalogue
     skipped: int
     why_empty: str = ""
+    folders: Sequence[str] = ()
     fitted: Concepts | None = None
     _latest: Concepts | None = field(default=None, init=False)
 
@@ -109,7 +110,7 @@ class TextPart:
 
     @cached_property
     def doc_names(self) -> DocNames:
-        return DocNames(self.catalogue.ids)
+        return DocNames(self.catalogue.ids, self.folders)
 
     def find_doc(self, name: str) -> int:
         doc = self.doc_names.find(name)

@@ -1,6 +1,7 @@
 """A result as one JSON object, written a row to a line as the rows arrive."""
 
 import json
+from operator import methodcaller
 from typing import TextIO
 
 from effop_cli.output.safe_text import escaped_json
@@ -8,7 +9,8 @@ from effop_cli.results import Result
 
 SCHEMA = 1
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+# A caller's NumPy scalars reach the settings.
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=methodcaller("item")).encode
 
 
 def write_json(result: Result, stream: TextIO) -> None:

@@ -69,7 +69,8 @@ def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]
     if layout.captions and layout.captions.of in headings:
         _add_captions(headings, lines, layout.captions, console.width)
     shown = [c for c, heading in enumerate(headings) if heading not in layout.omit]
-    most = max(console.width // _NUMBER_WIDTH - 2, 2)
+    name_width = max((cell_len(str(line[0])) for line in lines), default=0)
+    most = 1 + max((console.width - name_width) // _NUMBER_WIDTH, 2)
     if len(shown) > max(most, 8):
         cut.append(f"{most} of {len(shown):,} columns")
         shown = shown[:most]

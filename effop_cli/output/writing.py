@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from effop_cli.atomic import whole_file
-from effop_cli.errors import InputError
+from effop_cli.errors import InputError, UsageError
 from effop_cli.output.delimited import write_csv, write_tsv
 from effop_cli.output.json_object import write_json
 from effop_cli.results import Result
@@ -19,6 +19,7 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".json": "json",
     ".txt": "table",
 }
+_OTHER_FORMATS = (".gz", ".zip", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".html", ".pdf")
 _BYTES_IN_A_CELL = 10
 
 
@@ -36,11 +37,17 @@ def write(
         _write(result, stream, format or ("table" if stream.isatty() else "csv"), raw_cells)
         return
     path = Path(to)
-    format = format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "csv")
+    format = format or format_of(path)
     with whole_file(path) as stream:
         if format != "table" and (path.is_file() or not path.exists()):
             _refuse_what_cannot_fit(result, path)
         _write(result, stream, format, raw_cells)
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise UsageError(f"effop does not write {path.suffix}. Give -o a .csv, .tsv or .json file.")
+    return _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "csv")
 
 
 def _write(result: Result, stream: TextIO, format: Format, raw_cells: bool) -> None:

@@ -25,5 +25,7 @@ from effop_cli.cli.session import session
 @options.CORPUS
 def similar(**parsed: Any) -> None:
     """Find the documents, terms or tags nearest to a query."""
+    if not any(parsed[query] is not None for query in ("text", "doc", "term", "queries")):
+        raise click.UsageError("Give the query with --text, --doc, --term or --queries.")
     with session(parsed) as run:
         run.show(effop_cli.similar(run.model, **run.options))
