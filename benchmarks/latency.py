@@ -1,4 +1,4 @@
-"""How long the quick commands take, as the median of seven whole runs.
+"""How long single commands take: the median of seven runs, or one run of the slower ones.
 
 Usage: python latency.py
 """
@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from harness import EFFOP
+from harness import DATA, EFFOP
 from speed import write_corpus
 
 SAMPLE = str(Path(__file__).resolve().parents[1] / "sample_corpora" / "home")
@@ -34,3 +34,11 @@ if __name__ == "__main__":
         }
         for name, arguments in commands.items():
             print(f"{name}: {median(seconds(*arguments) for _ in range(7)):.2f} s")
+    for command, name in (
+        ("tags", "se-cooking"),
+        ("spectrum", "reuters"),
+        ("spectrum", "se-cooking"),
+    ):
+        print(
+            f"{command} on {name}, once: {seconds(command, str(DATA / name / 'docs.jsonl.gz')):.1f} s"
+        )

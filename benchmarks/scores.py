@@ -47,6 +47,7 @@ def contenders(docs: Sequence[Row], tags: Sequence[str]) -> dict[str, np.ndarray
         "blend": matrix(),
         "blend, λ → ∞": matrix(lambda_=FAR),
         "blend, λ = −10": matrix(lambda_=-10),
+        "blend, damped": matrix(lambda_=-10, damping=10),
     }
 
 
