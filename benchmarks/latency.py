@@ -13,6 +13,7 @@ from harness import DATA, EFFOP
 from speed import write_corpus
 
 SAMPLE = str(Path(__file__).resolve().parents[1] / "sample_corpora" / "home")
+REAL = [("tags", "se-cooking"), ("spectrum", "reuters"), ("spectrum", "se-cooking")]
 
 
 def seconds(*arguments: str) -> float:
@@ -34,11 +35,6 @@ if __name__ == "__main__":
         }
         for name, arguments in commands.items():
             print(f"{name}: {median(seconds(*arguments) for _ in range(7)):.2f} s")
-    for command, name in (
-        ("tags", "se-cooking"),
-        ("spectrum", "reuters"),
-        ("spectrum", "se-cooking"),
-    ):
-        print(
-            f"{command} on {name}, once: {seconds(command, str(DATA / name / 'docs.jsonl.gz')):.1f} s"
-        )
+    for command, name in REAL:
+        taken = seconds(command, str(DATA / name / "docs.jsonl.gz"))
+        print(f"{command} on {name}, once: {taken:.1f} s")

@@ -62,13 +62,11 @@ def _section(section: str) -> Callable[..., Decorator]:
     def option(names: str, kind: Any, help: str, **attributes: Any) -> Decorator:
         flags = [name for name in names.split() if not name.isupper() and "|" not in name]
         metavar = next((name for name in names.split() if name not in flags), None)
-        if kind is bool:
-            attributes |= {"is_flag": True, "default": None}
+        attributes |= {"is_flag": True, "default": None} if kind is bool else {"type": kind}
         return click.option(
             *flags,
             cls=SectionOption,
             section=section,
-            type=kind,
             metavar=metavar,
             help=help,
             **attributes,
