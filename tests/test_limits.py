@@ -93,6 +93,7 @@ PIECES = [
         ("corpus/b.jsonl", '{"text": "fig", "tags": '),
         ("corpus/tags.csv", ""),
         ("corpus/tags.csv", "doc,tags\na.txt,"),
+        ("corpus/tags.csv", "doc,p\na.txt,1,1\n"),
         ("corpus/tags.json", '{"a.txt": '),
         ("records.csv", "text,tags\n"),
     ],

@@ -79,6 +79,8 @@ def test_other_tag_files_are_found(name, content):
         ("t.csv", "doc,tags\na.txt,tea\n".encode("utf-16"), "--tags-encoding utf-16"),
         ("t.csv", "", "has no rows"),
         ("t.csv", "doc,p,q,r\na,x,,\nb,x,,?\nc,,x,x\n", "t.csv:3: '?' under 'r'"),
+        ("t.csv", "doc,p,,r\na,x,1,\nb,,0,x\n", "t.csv:1: column 3 has marks but no name"),
+        ("t.csv", "doc,p\na,1,0\nb,0,1\n", "t.csv:1: column 3 has marks but no name"),
         ("t.csv", "doc,Main tag,category\na,p,q\n", "cannot tell"),
         ("t.csv", "a,p,q\nb,r,s\n", "Add a header"),
         ("t.csv", "tags\ntea\n", "Add a header"),

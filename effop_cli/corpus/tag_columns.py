@@ -85,6 +85,11 @@ def _refuse_odd_marks(
 ) -> None:
     for column, cells in values.items():
         if 2 * sum(cells[mark] for mark in _MARKS | _BLANKS) >= cells.total():
+            if not folded(header.cell(column)):
+                raise InputError(
+                    f"{place(source, header.line)}: column {column + 1} has marks but no name."
+                    " Head it with its tag, or remove it."
+                )
             odd = next(row for row in body if row.cell(column).casefold() not in _MARKS | _BLANKS)
             raise InputError(
                 f"{place(source, odd.line)}: {listed([odd.cell(column)])} under"
