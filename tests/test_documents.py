@@ -85,7 +85,7 @@ def test_duplicate_ids_name_both_places():
         ("bad.jsonl", '\n{"text": "fig"\n', "bad.jsonl:2 is not valid JSON"),
         ("bad.jsonl", '[{"text": "fig"}]\n', "JSON array"),
         ("bad.jsonl", '{"text": {"en": "fig"}}\n', "must be text"),
-        ("bad.jsonl.gz", gzip.compress(b'{"text": "fig"}\n')[:15], "cut off"),
+        ("bad.jsonl.gz", gzip.compress(b'{"text": "fig"}\n', mtime=0)[:15], "cut off"),
         ("bad.txt", bytes(range(8)) * 50, "binary"),
         ("bad.txt", "fig\ncafé".encode("latin-1"), "bad.txt:2 is not utf-8"),
         ("bad.md", "---\ntags: [a, b\n---\nfig", "bad.md:2: the front matter is not valid YAML"),
