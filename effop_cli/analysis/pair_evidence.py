@@ -54,7 +54,7 @@ def pair_evidence(likeness: Likeness, also: Array) -> Pairs:
     a, b = np.unique(np.sort(np.vstack([also, *(s.pairs for s in scans.values())])), axis=0).T
     rare, common = np.where(counts[a] < counts[b], [a, b], [b, a])
     n_rare, n_common = counts[rare], counts[common]
-    shared = _entries(lambda rows: together[rows].toarray(), size, rare, common)[0]
+    shared = together.sorted_indices()[rare, common] if len(rare) else np.zeros(0)
     measured = {name: _entries(view, size, rare, common) for name, view in views.items()}
     features = {"bias": np.ones(len(rare))}
     for name, (value, _) in measured.items():

@@ -26,7 +26,7 @@ class DocNames:
     def find(self, name: str, prefixes: Sequence[str] = ("",)) -> int | None:
         """Return the document's number, `AMBIGUOUS` where several fit, or None."""
         name = composed(name)
-        if name in self.ids and prefixes == ("",):
+        if name in self.ids and tuple(prefixes) == ("",):
             return self.ids[name]
         path = _as_path(name).removeprefix("./")
         forms = [prefix + form for prefix in (*prefixes, "") for form in (name, path)]
