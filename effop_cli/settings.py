@@ -221,9 +221,8 @@ def refuse_given(options: Mapping[str, Any], keywords: Collection[str], context:
         require(options.get(keyword) in (None, ()), keyword, f"does not apply {context}")
 
 
-def rows_wanted(top: int | None, default: int, available: int) -> int:
+def rows_wanted(top: int, available: int) -> int:
     """Resolve `--top`, where 0 asks for everything."""
-    top = default if top is None else top
     require(top >= 0, "top", "must be 0 (all) or more")
     return min(top or available, available)
 

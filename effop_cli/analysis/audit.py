@@ -25,6 +25,7 @@ _RANKING_TOLERANCE = 1e-2
 def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOptions]) -> Result:
     """Judge each tagged document's tags by what the other documents teach."""
     settings, matrix = solver_settings(options, PrecisionOptions), model.require_tags()
+    top = 50 if top is None else top
     docs = testable_docs(model)
     tol = settings.tol or (model.text.default_tol if model.text.is_small else _RANKING_TOLERANCE)
     tags, places = matrix.members[:, docs].sorted_indices().nonzero()
@@ -57,7 +58,7 @@ def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOp
         notes=("Scores are rough chances, from a model that never saw the document.",),
         head=200,
     )
-    chosen = {"mu": MU, "tol": tol, "seed": settings.seed, "top": 50 if top is None else top}
+    chosen = {"mu": MU, "tol": tol, "seed": settings.seed, "top": top}
     summary = {"scored": len(docs), "folds": held.folds, "residual": held.residual}
     columns = ["doc", "tag", "verdict", "score"]
     return answer(model, "audit", columns, missing + wrong, layout, chosen, summary)
@@ -143,10 +144,10 @@ def _reliability(tags: Array, scores: Array, is_carried: Array) -> Array:
     return np.asarray(np.log((carried + 0.5) / (high - low - carried - 0.5))[np.argsort(order)])
 
 
-def _findings(model: Model, pairs: Array, odds: Array, verdict: str, top: int | None) -> list[Row]:
+def _findings(model: Model, pairs: Array, odds: Array, verdict: str, top: int) -> list[Row]:
     ids, names = model.text.catalogue.ids, model.tags.matrix.names
     order = best(
-        odds, rows_wanted(top, 50, len(odds)), lambda: ids.places[pairs[0]] * len(names) + pairs[1]
+        odds, rows_wanted(top, len(odds)), lambda: ids.places[pairs[0]] * len(names) + pairs[1]
     )
     found = zip(*pairs[:, order].tolist(), chance(odds[order]).tolist(), strict=True)
     return [(ids[doc], names[tag], verdict, score) for doc, tag, score in found]

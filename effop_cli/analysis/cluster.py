@@ -44,7 +44,7 @@ def cluster(
 
 def tag_clusters(likeness: Likeness, groups: Groups) -> Result:
     problem = likeness.operator.problem
-    order = np.argsort(np.argsort(-problem.matrix.counts[problem.tags], kind="stable"))
+    order = np.argsort(np.argsort(-problem.counts, kind="stable"))
     labels, summary = tag_labels(problem, groups.numbers), likeness.operator.summary
     return _result(
         problem.model, "tags", problem.names, order, groups, labels, likeness.chosen, summary

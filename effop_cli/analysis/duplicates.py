@@ -48,6 +48,7 @@ def duplicates(
 def merge_candidates(
     likeness: Likeness, top: int | None, refused: Refused, keep_apart: str | None
 ) -> Result:
+    top = 50 if top is None else top
     likeness.require_score()
     problem = likeness.operator.problem
     rows = _candidates(likeness, refused) if len(problem.tags) > 1 else []
@@ -58,15 +59,15 @@ def merge_candidates(
         head=200,
         empty="No two tags are alike.",
     )
-    chosen = likeness.chosen | {"top": 50 if top is None else top, "keep_apart": keep_apart}
+    chosen = likeness.chosen | {"top": top, "keep_apart": keep_apart}
     summary = likeness.operator.summary | {"candidates": len(rows)}
-    rows = rows[: rows_wanted(top, 50, len(rows))]
+    rows = rows[: rows_wanted(top, len(rows))]
     return answer(problem.model, "duplicates", _COLUMNS, rows, layout, chosen, summary)
 
 
 def _candidates(likeness: Likeness, refused: Refused) -> list[Row]:
     problem = likeness.operator.problem
-    names, counts = problem.names, problem.matrix.counts[problem.tags]
+    names, counts = problem.names, problem.counts
     by_name = name_matches(names)
     pairs = pair_evidence(likeness, np.array(list(by_name), int).reshape(-1, 2))
     ends = list(zip(pairs.rare.tolist(), pairs.common.tolist(), strict=True))

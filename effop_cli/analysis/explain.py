@@ -31,6 +31,7 @@ def explain(
     model: Model, *, tag: Sequence[str], top: int | None = None, **options: Unpack[ResolventOptions]
 ) -> Result:
     """Split `mediated` between two tags, or of one tag with itself, into a part for each term."""
+    top = 10 if top is None else top
     asked = as_tuple(tag)
     require(1 <= len(asked) <= 2, "tag", "must be given once or twice")
     for name in asked:
@@ -45,7 +46,7 @@ def explain(
     uses = (y > 1e-9 * np.abs(y).max(axis=0)).sum(axis=1)
     kinds = np.array(["avoided", "opposed", "shared"])[uses]
     order = best((resolvent.sign or 1) * contributions, len(uses))
-    order = order[np.argsort(uses[order] < 2, kind="stable")][: rows_wanted(top, 10, len(uses))]
+    order = order[np.argsort(uses[order] < 2, kind="stable")][: rows_wanted(top, len(uses))]
     terms = [problem.hidden_names[term] for term in order]
     rows = list(zip(terms, cells(contributions[order]), kinds[order].tolist(), strict=True))
 
@@ -63,7 +64,7 @@ def explain(
     }
     names = list(dict.fromkeys(problem.names[position] for position in pair))
     chosen = problem.chosen | method_choices(settings)
-    chosen |= {"tag": names, "top": 10 if top is None else top}
+    chosen |= {"tag": names, "top": top}
     columns = ["term", "contribution", "kind"]
     return answer(model, "explain", columns, rows, _layout(names, summary), chosen, summary)
 

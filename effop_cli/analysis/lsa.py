@@ -46,11 +46,12 @@ def lsa(
     if show.endswith("vectors"):
         refuse_given({"top": top}, ["top"], "to vectors")
     space = ConceptSpace(model, solver_settings(options, LsaOptions))
+    top = 10 if top is None else top
     settings = space.settings | {"show": show}
     rows: list[Row] | Stream
     if show == "concepts":
         columns = ["concept", "singular_value", "eigenvalue", "share", "terms"]
-        rows = _concepts(space, rows_wanted(top, 10, len(space.vectors)))
+        rows = _concepts(space, rows_wanted(top, len(space.vectors)))
         kept = f"{space.rank:,} concepts hold {sum(row[3] for row in rows):.0%} of the text."
         layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=25)
     elif show.endswith("vectors"):
@@ -61,7 +62,7 @@ def lsa(
         columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
         grouping = Grouping("a", "b", "similarity", "b, by similarity")
         layout = Layout(title=f"Neighbours, {show}", grouping=grouping)
-    settings |= {"top": 10 if top is None else top, "for": for_ and os.fspath(for_)}
+    settings |= {"top": top, "for": for_ and os.fspath(for_)}
     return answer(model, "lsa", columns, rows, layout, settings, space.summary)
 
 
@@ -106,7 +107,7 @@ def _vectors(model: Model, space: ConceptSpace, kind: str, new_corpus: StrPath |
     return blocks, len(names)
 
 
-def _neighbours(model: Model, space: ConceptSpace, show: Show, top: int | None) -> Stream:
+def _neighbours(model: Model, space: ConceptSpace, show: Show, top: int) -> Stream:
     terms, docs = model.text.vocabulary.terms, model.text.catalogue.ids
 
     def doc_points(span: slice) -> Array:
@@ -120,4 +121,4 @@ def _neighbours(model: Model, space: ConceptSpace, show: Show, top: int | None) 
     else:
         queries = Queries(docs, doc_points, np.arange(len(docs)))
         targets, names = space.docs(from_terms=False), docs
-    return neighbours(queries, targets, names, rows_wanted(top, 10, len(names)), model.listener)
+    return neighbours(queries, targets, names, rows_wanted(top, len(names)), model.listener)

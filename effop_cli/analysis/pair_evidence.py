@@ -43,8 +43,8 @@ class _Scan(NamedTuple):
 def pair_evidence(likeness: Likeness, also: Array) -> Pairs:
     """Measure each tag against its nearest ones, and the (m, 2) pairs in `also`."""
     problem = likeness.operator.problem
-    counts, size = problem.matrix.counts[problem.tags], len(problem.tags)
-    together = problem.matrix.together[problem.tags][:, problem.tags]
+    counts, size = problem.counts, len(problem.tags)
+    together = problem.together
     views: dict[str, View] = {
         "profile": likeness.matrix.rows,
         "text": similarity(likeness.operator, "mediated").rows,
@@ -84,7 +84,7 @@ def _gap(operator: TagOperator, cosine: Array, a: Array, b: Array, shared: Array
     """Compare the squared distance of two mean documents with its sampling variance."""
     problem = operator.problem
     assert operator.resolvent
-    text, counts = problem.model.text, problem.matrix.counts[problem.tags]
+    text, counts = problem.model.text, problem.counts
     lengths = (
         text.projected_lengths(problem.concepts.concepts)
         if problem.concepts

@@ -47,11 +47,12 @@ def tags(
 
 def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> Result:
     operator, problem = likeness.operator, likeness.operator.problem
-    names, counts = problem.names, problem.matrix.counts[problem.tags]
-    wanted = rows_wanted(top, 10, len(names) - 1)
+    names, counts = problem.names, problem.counts
+    top = 10 if top is None else top
+    wanted = rows_wanted(top, len(names) - 1)
     order = np.array(list(dict.fromkeys(map(problem.position, asked))), int)
     order = order if asked else np.argsort(-counts, kind="stable")
-    together = problem.matrix.together[problem.tags][:, problem.tags]
+    together = problem.together
 
     def block(chosen: Array) -> Iterator[list[Row]]:
         scores = (likeness.matrix if likeness.score else operator.effective).rows(chosen)
@@ -81,7 +82,7 @@ def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> R
             problem.model.listener.progress("Ranking tags", span.stop, len(order))
 
     layout = _layout(likeness, asked, dict(zip(names, counts.tolist(), strict=True)))
-    chosen = likeness.chosen | {"tag": list(asked), "top": 10 if top is None else top}
+    chosen = likeness.chosen | {"tag": list(asked), "top": top}
     rows = blocks, len(order) * wanted
     return answer(problem.model, "tags", _COLUMNS, rows, layout, chosen, operator.summary)
 

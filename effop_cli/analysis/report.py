@@ -55,7 +55,7 @@ def _tags(likeness: Likeness, groups: Groups, related: Result) -> list[dict[str,
     tags: list[dict[str, Any]] = [
         {
             "name": name,
-            "docs": int(problem.matrix.counts[problem.tags[tag]]),
+            "docs": int(problem.counts[tag]),
             "cluster": int(groups.numbers[tag]),
             "terms": profiles.linking_terms(tag, tag),
             "examples": [
@@ -82,7 +82,7 @@ def _tags(likeness: Likeness, groups: Groups, related: Result) -> list[dict[str,
 def _drawn(likeness: Likeness, groups: Groups) -> dict[str, Any]:
     """The commonest tags in cluster order, with their places and their similarities in percent."""
     problem, known = likeness.operator.problem, np.flatnonzero(groups.numbers >= 0)
-    counts = problem.matrix.counts[problem.tags[known]]
+    counts = problem.counts[known]
     drawn = np.sort(known[np.argsort(-counts, kind="stable")[:_TAGS_DRAWN]])
     drawn = drawn[cluster_order(likeness.matrix.block(drawn, drawn), groups.numbers[drawn])]
     similarity = likeness.matrix.block(drawn, drawn)

@@ -60,7 +60,8 @@ def similar(
     else:
         targets, matches = _tags(model, space, settings, from_terms)
     asked = Queries(names, points, own if find == ("terms" if from_terms else "docs") else None)
-    found = neighbours(asked, targets, matches, rows_wanted(top, 10, len(matches)), model.listener)
+    top = 10 if top is None else top
+    found = neighbours(asked, targets, matches, rows_wanted(top, len(matches)), model.listener)
     if queries is None:
         titles = Captions("title", "match", model.text.title_of) if find == "docs" else None
         layout = Layout(
@@ -70,7 +71,7 @@ def similar(
         layout = Layout(
             title=f"Nearest {find}", grouping=Grouping("query", "match", "similarity", find)
         )
-    chosen = space.settings | {"find": find, "top": 10 if top is None else top}
+    chosen = space.settings | {"find": find, "top": top}
     columns = ["query", "match", "similarity"]
     return answer(model, "similar", columns, found, layout, chosen, space.summary)
 

@@ -84,7 +84,7 @@ def similarity(operator: TagOperator, score: Score) -> RowMatrix:
         rows = _unit_diagonal(mediated)
         whole[among] = rows @ rows.T
     elif known.any():
-        counts = operator.problem.matrix.counts[operator.problem.tags[known]]
+        counts = operator.problem.counts[known]
         whole[among] = _blend(mediated, operator.direct.whole()[among], counts)
     return _cosines(RowMatrix.dense(whole), known)
 

@@ -35,7 +35,7 @@ def spectrum(model: Model, *, top: int | None = None, **options: Unpack[Spectrum
     problem = TagProblem(model, settings, tol=TIGHT_TOLERANCE)
     require_few_tags(problem, "The spectrum")
     modes = independent_directions(problem.partition.visible.columns()).shape[1]
-    wanted = rows_wanted(top, 0, modes)
+    wanted = rows_wanted(top or 0, modes)
     chosen = problem.chosen | method_choices(settings) | {"top": top or 0}
     summary: dict[str, Any] = {"lambda": None, "overlap": None}
     if settings.method in ("bloch", "des-cloizeaux"):

@@ -33,7 +33,7 @@ def suggest(
     """Score tags for the untagged documents, or for those of the corpus `for_`."""
     chosen, matrix = _chosen(model, options, top, min_score), model.require_tags()
     wanted, floor = (
-        rows_wanted(top, 10, len(matrix.names)),
+        rows_wanted(chosen["top"], len(matrix.names)),
         -math.inf if min_score is None else min_score,
     )
     ids, rows, carried = _documents(model, for_)
@@ -86,7 +86,7 @@ def evaluate_suggestions(
     min_score = _EVALUATED_MIN_SCORE if min_score is None else min_score
     chosen, matrix = _chosen(model, options, top, min_score), model.require_tags()
     size, docs = len(matrix.names), testable_docs(model)
-    wanted = rows_wanted(top, 10, size)
+    wanted = rows_wanted(chosen["top"], size)
     held = held_out(model, docs, min(max(wanted, 5), size), chosen["tol"], chosen["seed"])
     members = matrix.members[:, docs]
     hits = members[held.tags.ravel(), np.arange(len(docs)).repeat(held.tags.shape[1])]

@@ -51,7 +51,7 @@ def tag_groups(likeness: Likeness, count: int | None) -> Groups:
 
 def tag_labels(problem: TagProblem, numbers: Array) -> list[str]:
     """Name each cluster after its commonest tags."""
-    counts = problem.matrix.counts[problem.tags].astype(float)
+    counts = problem.counts.astype(float)
     return [
         " / ".join(problem.names[tag] for tag in best(np.where(numbers == n, counts, np.nan), 2))
         for n in range(numbers.max() + 1)

@@ -12,7 +12,7 @@ from effop_cli.features.tag_matrix import TagMatrix, matches_any
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
-from effop_cli.linalg.operators import block_operator
+from effop_cli.linalg.operators import Sparse, block_operator
 from effop_cli.linalg.partition import Partition
 from effop_cli.linalg.svd import Eigenbasis
 from effop_cli.model.model import Model
@@ -50,6 +50,7 @@ class TagProblem:
         is_hidden = _is_hidden(names, settings.visible)
         self.tags, self.hidden_tags = kept[~is_hidden], kept[is_hidden]
         self.names = [self.matrix.names[tag] for tag in self.tags]
+        self.counts = self.matrix.counts[self.tags]
 
         unscaled = self._unscaled(kept)
         reduced = self._reduced(unscaled)
@@ -79,6 +80,11 @@ class TagProblem:
         reach = self.partition.coupling.column_squares() / self.partition.visible.diagonal()
         floor = np.clip(self.tol**2, 1e-11, 1e-6) * (lengths**2).mean()
         return np.asarray((self.matrix.members[self.tags] @ lengths > 0) & (reach > floor))
+
+    @property
+    def together(self) -> Sparse:
+        """How many documents two visible tags share."""
+        return self.matrix.together[self.tags][:, self.tags]
 
     @cached_property
     def hidden_names(self) -> list[str]:

@@ -42,7 +42,7 @@ def twin_chances(likeness: Likeness, pairs: Pairs) -> Array:
     """Return the chance that each pair is one tag under two names."""
     problem = likeness.operator.problem
     rng = np.random.default_rng(problem.settings.seed)
-    splittable = problem.tags[problem.matrix.counts[problem.tags] >= 2]
+    splittable = problem.tags[problem.counts >= 2]
     room = DENSE_TAG_LIMIT - len(problem.tags) if len(problem.tags) <= DENSE_TAG_LIMIT else 2000
     each_round = min(-(-len(splittable) // 3), room)
     weights = prior = np.array(list(_PRIOR.values()))
@@ -53,7 +53,7 @@ def twin_chances(likeness: Likeness, pairs: Pairs) -> Array:
         ]
         features, labels = (np.concatenate(part) for part in zip(*trials, strict=True))
         weights = fitted_weights(features, labels, prior, _SPREAD)
-    documents = problem.matrix.counts[problem.tags[pairs.rare]]
+    documents = problem.counts[pairs.rare]
     trust = 1 - 0.5**documents  # one document may resemble a tag for any reason
     return np.asarray(trust * chance(_table(pairs) @ weights - np.log(_PLANTED_TO_REAL_ODDS)))
 

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from effop_cli.corpus.documents import Document, Unreadable, composed, folded, place
 from effop_cli.corpus.json_values import strings_in
 from effop_cli.corpus.markup import plain_text
-from effop_cli.corpus.sheets import SheetRow, sheet_rows
+from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.settings import TagSettings, TextSettings
 
 NUMBERED_TAG_COLUMN = re.compile(r"tag[ _-]?\d+")
-_HEADER_WITHIN = 30
 
 
 class _Positions(NamedTuple):
@@ -119,7 +118,7 @@ def record_table(
         return any(len(cell) < 200 and folded(cell) in wanted for cell in row.cells)
 
     def sense(rows: list[SheetRow]) -> float:
-        widths = [len(row.cells) for row in rows[:_HEADER_WITHIN] if is_header(row)]
+        widths = [len(row.cells) for row in rows[:HEADER_WITHIN] if is_header(row)]
         return 1000 * max(widths, default=0) + (len(rows[0].cells) if rows else 0)
 
     rows = sheet_rows(file, sense)
@@ -130,7 +129,7 @@ def record_table(
                 break  # a record that happens to have the cell "text"
             return tuple(row.cells), rows
         above.append(row)
-        if len(above) == _HEADER_WITHIN:
+        if len(above) == HEADER_WITHIN:
             break
     if not above:
         return (), rows

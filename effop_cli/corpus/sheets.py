@@ -10,6 +10,8 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
 from effop_cli.corpus.text_files import TextFile, file_type
 
+HEADER_WITHIN = 30  # rows, as titles and notes may stand above a header
+
 _SAMPLE_SIZE = 2**18
 
 

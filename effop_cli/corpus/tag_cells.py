@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from effop_cli.errors import listed
+from effop_cli.results import Listener
 
 SEPARATORS = (";", "|", ",", "\n")
 
@@ -29,7 +30,17 @@ def split_cells(cells: Sequence[str], separator: str | None) -> list[list[str]]:
     ]
 
 
-def separator_warning(
+def split_file_cells(
+    cells: Sequence[str], separator: str | None, source: str, listener: Listener
+) -> list[list[str]]:
+    """Split as `split_cells` does, with a warning where the separator was a doubtful guess."""
+    split = split_cells(cells, separator)
+    if not separator and (warning := _separator_warning(cells, split, source)):
+        listener.warning(warning)
+    return split
+
+
+def _separator_warning(
     cells: Sequence[str], split: Sequence[Sequence[str]], source: str
 ) -> str | None:
     """Warn where another separator than the one that was chosen looks more likely."""

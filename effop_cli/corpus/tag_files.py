@@ -7,7 +7,7 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.json_values import Members, parse_json, strings_in
-from effop_cli.corpus.tag_cells import separator_warning, split_cells
+from effop_cli.corpus.tag_cells import split_file_cells
 from effop_cli.corpus.tag_sheets import TagRow, TagSheet, read_tag_sheet
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
@@ -45,9 +45,7 @@ def read_tag_file(
     if not rows:
         raise InputError(f"The tag file {file.name} has no rows. Fill it in, or remove it.")
     cells = list({cell: None for row in rows for cell in row.cells if cell})
-    split = split_cells(cells, settings.tag_separator)
-    if not settings.tag_separator and (warning := separator_warning(cells, split, file.name)):
-        listener.warning(warning)
+    split = split_file_cells(cells, settings.tag_separator, file.name, listener)
     if settings.tag_separator not in (None, "none") and not cells and "tag" in headings:
         listener.warning(f"A column headed 'tag' is never split. Head it 'tags' in {file.name}.")
     tags_in = dict(zip(cells, split, strict=True))

@@ -1,7 +1,7 @@
 """Files with two tags to a row: aliases, and pairs to keep apart."""
 
 from effop_cli.corpus.documents import composed, folded, place
-from effop_cli.corpus.sheets import SheetRow, sheet_rows
+from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, listed
 
@@ -16,7 +16,7 @@ def read_pairs(file: TextFile) -> list[tuple[str, str]]:
 
     rows = [row for row in sheet_rows(file, sense) if not _is_comment(row)]
     columns = [0, 1]
-    for number, row in enumerate(rows[:30]):
+    for number, row in enumerate(rows[:HEADER_WITHIN]):
         headings = [folded(cell) for cell in row.cells]
         if header := next((h for h in _HEADERS if set(h) <= set(headings)), None):
             columns, rows = [headings.index(name) for name in header], rows[number + 1 :]

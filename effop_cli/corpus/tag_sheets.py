@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
-from effop_cli.corpus.sheets import SheetRow, sheet_rows
+from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
 from effop_cli.corpus.tag_columns import TagColumns, is_mark, is_tag_heading, tag_columns
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, listed
@@ -40,14 +40,18 @@ def read_tag_sheet(
 
     def sense(rows: list[SheetRow]) -> float:
         split = [row for row in rows[:200] if len(row.cells) > 1]
-        headed = any(is_tag_heading(folded(c), fields) for row in split[:30] for c in row.cells)
+        headed = any(
+            is_tag_heading(folded(c), fields) for row in split[:HEADER_WITHIN] for c in row.cells
+        )
         return headed + sum(any(map(names_a_document, row.cells)) for row in split)
 
     rows = list(sheet_rows(file, sense))
     if not rows:
         return TagSheet([], set())
     # The others may name fields of the documents themselves.
-    fields = list({folded(cell) for row in rows[:30] for cell in row.cells} & set(fields))
+    fields = list(
+        {folded(cell) for row in rows[:HEADER_WITHIN] for cell in row.cells} & set(fields)
+    )
     doc_column = _doc_column(rows, names_a_document, fields)
     header = _header(rows, doc_column, names_a_document, fields)
     body = rows[rows.index(header) + 1 :] if header else _below_titles(rows)
@@ -73,7 +77,9 @@ def _doc_column(
         for column, cell in enumerate(row.cells):
             columns.setdefault(column, set()).add(cell)
     matches = {c: sum(map(names_a_document, cells)) for c, cells in columns.items()}
-    headings = [(folded(cell), c) for row in rows[:30] for c, cell in enumerate(row.cells)]
+    headings = [
+        (folded(cell), c) for row in rows[:HEADER_WITHIN] for c, cell in enumerate(row.cells)
+    ]
     headed = [c for name in _DOC_HEADINGS for heading, c in headings if heading == name]
     of_tags = {c for heading, c in headings if is_tag_heading(heading, fields)}
     most = max(matches.values())
@@ -91,7 +97,7 @@ def _header(
 ) -> SheetRow | None:
     """Find the column names among the rows above the first that names a document."""
     above: list[tuple[tuple[int, int], SheetRow]] = []
-    for row in rows[:30]:
+    for row in rows[:HEADER_WITHIN]:
         of_docs = folded(row.cell(doc_column)) in _DOC_HEADINGS
         of_tags = any(is_tag_heading(folded(cell), fields) for cell in row.cells)
         if of_docs and of_tags:

@@ -10,7 +10,7 @@ import numpy as np
 
 from effop_cli.corpus.documents import place
 from effop_cli.corpus.planning import Plan
-from effop_cli.corpus.tag_cells import separator_warning, split_cells
+from effop_cli.corpus.tag_cells import split_file_cells
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.counting import CountedShard, Inventory, count_shard
@@ -96,11 +96,7 @@ def _own_tags(
             cells_of_file[source].append(cells.shifted(first))
     for source, runs in cells_of_file.items():
         cells = Assignments.joined(runs)
-        split = split_cells(cells.spellings, settings.tag_separator)
-        if not settings.tag_separator and (
-            warning := separator_warning(cells.spellings, split, source)
-        ):
-            listener.warning(warning)
+        split = split_file_cells(cells.spellings, settings.tag_separator, source, listener)
         assigned.append(cells.expanded(split))
     return Assignments.joined(assigned)
 

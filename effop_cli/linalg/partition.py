@@ -67,8 +67,6 @@ class Partition:
         )
 
     def diagonalised(self) -> Self:
-        if self.poles is not None:
-            return self
         return self.in_eigenbasis(Eigenbasis(*dense_eigenpairs(as_dense(self.hidden))))
 
     def hiding(self, is_hidden: Array) -> Self:
