@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from effop_cli.analysis.audit import audit
-    from effop_cli.analysis.cluster import cluster
-    from effop_cli.analysis.duplicates import duplicates
+    from effop_cli.analysis.cluster.clusters import cluster
+    from effop_cli.analysis.duplicates.candidates import duplicates
     from effop_cli.analysis.explain import explain
-    from effop_cli.analysis.lsa import fit, lsa
-    from effop_cli.analysis.related import tags
-    from effop_cli.analysis.report import report
+    from effop_cli.analysis.fit import fit
+    from effop_cli.analysis.lsa import lsa
+    from effop_cli.analysis.report.contents import report
     from effop_cli.analysis.similar import similar
     from effop_cli.analysis.spectrum import spectrum
     from effop_cli.analysis.suggest import evaluate_suggestions, suggest
-    from effop_cli.analysis.tag_list import list_tags
+    from effop_cli.analysis.tags.listing import list_tags
+    from effop_cli.analysis.tags.related import tags
     from effop_cli.errors import EffopError, InputError, NumericalError, UsageError
     from effop_cli.linalg.any_matrix import EffectiveOperator, effective_operator
     from effop_cli.model.export import export
@@ -33,16 +34,17 @@ __version__ = "0.1.0"
 
 _NAMES_IN_MODULE = {
     "analysis.audit": ["audit"],
-    "analysis.cluster": ["cluster"],
-    "analysis.duplicates": ["duplicates"],
+    "analysis.cluster.clusters": ["cluster"],
+    "analysis.duplicates.candidates": ["duplicates"],
     "analysis.explain": ["explain"],
-    "analysis.lsa": ["fit", "lsa"],
-    "analysis.related": ["tags"],
-    "analysis.report": ["report"],
+    "analysis.fit": ["fit"],
+    "analysis.lsa": ["lsa"],
+    "analysis.tags.related": ["tags"],
+    "analysis.report.contents": ["report"],
     "analysis.similar": ["similar"],
     "analysis.spectrum": ["spectrum"],
     "analysis.suggest": ["evaluate_suggestions", "suggest"],
-    "analysis.tag_list": ["list_tags"],
+    "analysis.tags.listing": ["list_tags"],
     "errors": ["EffopError", "InputError", "NumericalError", "UsageError"],
     "linalg.any_matrix": ["EffectiveOperator", "effective_operator"],
     "model.export": ["export"],

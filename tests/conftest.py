@@ -32,6 +32,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def as_if_large(monkeypatch):
     """Send a small corpus down the sharded, iterative paths."""
     monkeypatch.setattr("effop_cli.model.text_part.SMALL_SIDE", 0)
-    monkeypatch.setattr("effop_cli.analysis.ridge._DENSE_DOCUMENTS", 0)
+    monkeypatch.setattr("effop_cli.learning.ridge._DENSE_DOCUMENTS", 0)
     monkeypatch.setattr("effop_cli.corpus.planning.SHARD_SIZE", 20_000)
     monkeypatch.setattr("effop_cli.shards.local._WORTH_PROCESSES", 1000)

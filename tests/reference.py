@@ -115,3 +115,12 @@ def assert_close(found, expected, tol=1e-8):
     """Compare relative to the largest entry."""
     scale = np.abs(expected).max() or 1
     np.testing.assert_allclose(found, expected, rtol=0, atol=tol * scale, equal_nan=False)
+
+
+def three_topics(tagged):
+    rng = np.random.default_rng(0)
+    return [
+        (" ".join(f"{topic}{word}" for word in rng.integers(12, size=10)), *[topic] * (i < tagged))
+        for topic in ("sea", "sky", "land")
+        for i in range(20)
+    ]

@@ -1,1 +1,1 @@
-"""One module per question, each from a `Model` to a `Result`, and the parts they share."""
+"""One entry for each command, under its name: a module, or a folder where it takes several."""

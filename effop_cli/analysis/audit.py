@@ -4,13 +4,13 @@ from typing import Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer
-from effop_cli.analysis.held_out import HeldOut, held_out, testable_docs
-from effop_cli.analysis.logistic import chance, fitted_weights
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.ridge import MU
 from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.learning.held_out import HeldOut, held_out, testable_docs
+from effop_cli.learning.logistic import chance, fitted_weights
+from effop_cli.learning.ridge import MU
 from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Layout, Result, Row
 from effop_cli.settings import PrecisionOptions, rows_wanted, solver_settings

@@ -6,13 +6,13 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer, cells
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.tag_operator import method_choices, resolved
-from effop_cli.analysis.tag_problem import TagProblem
-from effop_cli.analysis.tag_resolvent import tag_resolvent
+from effop_cli.effective.couplings import couplings
+from effop_cli.effective.operator import method_choices, resolved
+from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.resolvent import tag_resolvent
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.resolvent import Resolvent
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result
 from effop_cli.settings import (
@@ -67,13 +67,6 @@ def explain(
     chosen |= {"tag": names, "top": top}
     columns = ["term", "contribution", "kind"]
     return answer(model, "explain", columns, rows, _layout(names, summary), chosen, summary)
-
-
-def couplings(resolvent: Resolvent, tags: slice | Array) -> tuple[Array, Array]:
-    """Return `y = W tᵀ` and `r = (λ − G_QQ)⁻¹ y`, hidden variables × tags."""
-    partition = resolvent.partition
-    y = partition.coupling.columns(tags)
-    return partition.lifted(y), partition.lifted(resolvent.solve(y))
 
 
 def _examples(problem: TagProblem, pair: Array, linking: Array) -> list[dict[str, Any]]:

@@ -1,22 +1,19 @@
-"""`lsa`: concepts, neighbours and vectors. `fit` saves the same work."""
+"""`lsa`: concepts, neighbours and vectors."""
 
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import Stream, answer, cells
-from effop_cli.analysis.concept_space import ConceptSpace
-from effop_cli.analysis.neighbours import Queries, neighbours
-from effop_cli.analysis.ranking import best
-from effop_cli.atomic import check_folder
 from effop_cli.features.strings import Strings
+from effop_cli.learning.neighbours import Queries, neighbours
 from effop_cli.linalg.arrays import Array, spans
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import Stream, answer, cells
+from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
-from effop_cli.model.storage import save_parts
 from effop_cli.results import Grouping, Layout, Result, Row
 from effop_cli.settings import (
     LsaOptions,
@@ -64,14 +61,6 @@ def lsa(
         layout = Layout(title=f"Neighbours, {show}", grouping=grouping)
     settings |= {"top": top, "for": for_ and os.fspath(for_)}
     return answer(model, "lsa", columns, rows, layout, settings, space.summary)
-
-
-def fit(model: Model, folder: StrPath, **options: Unpack[LsaOptions]) -> None:
-    """Save the model with its concepts, for `load` to open in place of a corpus."""
-    check_folder(Path(folder), "model")
-    space = ConceptSpace(model, solver_settings(options, LsaOptions))
-    save_parts(model.text, model.tags, space.concepts, Path(folder))
-    model.listener.notice(f"Saved the model, with {space.rank:,} concepts, in {folder}.")
 
 
 def _concepts(space: ConceptSpace, top: int) -> list[Row]:

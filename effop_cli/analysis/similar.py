@@ -6,14 +6,14 @@ from typing import Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer
-from effop_cli.analysis.concept_space import ConceptSpace, Targets
-from effop_cli.analysis.neighbours import Queries, neighbours
-from effop_cli.analysis.tag_problem import TagProblem
+from effop_cli.effective.problem import TagProblem
 from effop_cli.errors import InputError, UsageError, listed, unknown_name
 from effop_cli.features.strings import Strings
+from effop_cli.learning.neighbours import Queries, neighbours
 from effop_cli.linalg.arrays import Array, column_norms, reciprocal
 from effop_cli.linalg.operators import Sparse
+from effop_cli.model.answer import answer
+from effop_cli.model.concept_space import ConceptSpace, Targets
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_queries
 from effop_cli.results import Captions, Grouping, Layout, Result

@@ -4,23 +4,23 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer, cells
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.tag_operator import (
+from effop_cli.effective.operator import (
     free_of_lambda,
     method_choices,
     require_few_tags,
     resolved,
     tag_operator,
 )
-from effop_cli.analysis.tag_problem import TagProblem
-from effop_cli.analysis.tag_resolvent import diagonal_partition
+from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.resolvent import diagonal_partition
 from effop_cli.errors import NumericalError, counted
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_dots, spans
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.constructions import independent_directions
 from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
+from effop_cli.linalg.ranking import best
 from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent
+from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings import TIGHT_TOLERANCE, SpectrumOptions, rows_wanted, solver_settings

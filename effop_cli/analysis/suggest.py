@@ -8,12 +8,12 @@ from typing import Any, Unpack
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.answer import answer, cells
-from effop_cli.analysis.held_out import held_out, testable_docs
-from effop_cli.analysis.ridge import MU, BestTags, Ridge
 from effop_cli.errors import counted, listed
+from effop_cli.learning.held_out import held_out, testable_docs
+from effop_cli.learning.ridge import MU, BestTags, Ridge
 from effop_cli.linalg.arrays import BLOCK_CELLS, Array, reciprocal, spans
 from effop_cli.linalg.operators import Sparse
+from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Captions, Grouping, Layout, Result, Row

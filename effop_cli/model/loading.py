@@ -32,7 +32,7 @@ from effop_cli.settings import (
     refuse_unknown,
     updated,
 )
-from effop_cli.shards.cluster import ClusterBackend
+from effop_cli.shards.dask import DaskBackend
 from effop_cli.shards.interface import Backend
 from effop_cli.shards.local import LocalBackend
 
@@ -49,7 +49,7 @@ def load(
     paths = [os.fspath(path) for path in corpus] or [default_corpus()]
     listener = listener or Listener()
     backend: Backend = (
-        ClusterBackend(execution.scheduler) if execution.scheduler else LocalBackend(execution.jobs)
+        DaskBackend(execution.scheduler) if execution.scheduler else LocalBackend(execution.jobs)
     )
     try:
         if not any(map(is_model, paths)):

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.concept_space import ConceptSpace
-from effop_cli.analysis.k_means import guided_k_means, plain_k_means
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.similarity import tag_likeness
-from effop_cli.analysis.tag_groups import AS_ASKED, Groups, at_most, by_size, tag_groups
+from effop_cli.analysis.cluster.tag_groups import AS_ASKED, Groups, at_most, by_size, tag_groups
+from effop_cli.effective.similarity import tag_likeness
+from effop_cli.learning.k_means import guided_k_means, plain_k_means
 from effop_cli.linalg.arrays import Array, column_norms
 from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.ranking import best
+from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.settings import SolverSettings
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from effop_cli.analysis.answer import Stream, cells
-from effop_cli.analysis.concept_space import Targets
-from effop_cli.analysis.ranking import best
 from effop_cli.features.strings import Strings
 from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import Stream, cells
+from effop_cli.model.concept_space import Targets
 from effop_cli.results import Listener, Row
 
 

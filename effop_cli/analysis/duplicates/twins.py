@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.logistic import chance, fitted_weights
-from effop_cli.analysis.pair_evidence import Pairs, pair_evidence
-from effop_cli.analysis.similarity import Likeness, likeness_of
-from effop_cli.analysis.tag_operator import DENSE_TAG_LIMIT
-from effop_cli.analysis.tag_problem import TagProblem
+from effop_cli.analysis.duplicates.pair_evidence import Pairs, pair_evidence
+from effop_cli.effective.operator import DENSE_TAG_LIMIT
+from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.similarity import Likeness, likeness_of
 from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.learning.logistic import chance, fitted_weights
 from effop_cli.linalg.arrays import Array
 
 # Rounded means of the weights fitted to five public corpora. Small corpora stay near them.

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.similarity import Likeness
-from effop_cli.analysis.tag_operator import require_few_tags
-from effop_cli.analysis.tag_problem import TagProblem
+from effop_cli.effective.operator import require_few_tags
+from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.similarity import Likeness
 from effop_cli.errors import InputError, counted
 from effop_cli.linalg.arrays import Array, reciprocal, unit_rows
 from effop_cli.linalg.eigenpairs import dense_eigenpairs
+from effop_cli.linalg.ranking import best
 from effop_cli.results import Listener
 
 AS_ASKED = "as -n asked"

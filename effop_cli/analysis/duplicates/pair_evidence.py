@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.similarity import Likeness, similarity
-from effop_cli.analysis.tag_operator import TagOperator
+from effop_cli.effective.operator import TagOperator
+from effop_cli.effective.similarity import Likeness, similarity
 from effop_cli.linalg.arrays import Array, reciprocal, row_spans
 from effop_cli.linalg.operators import Sparse
 

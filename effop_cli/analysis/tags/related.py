@@ -6,10 +6,10 @@ from typing import Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer, cells
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.similarity import Likeness, tag_likeness
+from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
 from effop_cli.settings import (

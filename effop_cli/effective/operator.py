@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.analysis.tag_problem import TagProblem
-from effop_cli.analysis.tag_resolvent import tag_resolvent
+from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.resolvent import tag_resolvent
 from effop_cli.errors import InputError
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.constructions import (

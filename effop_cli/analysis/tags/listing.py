@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer
+from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings import as_tuple

@@ -31,8 +31,8 @@ def _same(value: Item) -> Item:
     return value
 
 
-class ClusterShards(Generic[Item]):
-    def __init__(self, futures: list[Any], backend: "ClusterBackend") -> None:
+class DaskShards(Generic[Item]):
+    def __init__(self, futures: list[Any], backend: "DaskBackend") -> None:
         self._futures, self._backend = futures, backend
 
     def map(self, function: Callable[..., Answer], *shared: Any) -> Iterator[Answer]:
@@ -48,10 +48,10 @@ class ClusterShards(Generic[Item]):
             for shard, own in zip(self._futures, each, strict=True)
         ]
         self._futures = []
-        return ClusterShards(futures, self._backend)
+        return DaskShards(futures, self._backend)
 
 
-class ClusterBackend:
+class DaskBackend:
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -82,7 +82,7 @@ class ClusterBackend:
             self.result(self.submit(bool, task))  # raises what the task raised; moves no data
             futures.append(task)
             on_done()
-        return ClusterShards(futures, self)
+        return DaskShards(futures, self)
 
     def hold(self, values: Sequence[Item]) -> Shards[Item]:
         return self.build(_same, values, lambda: None)

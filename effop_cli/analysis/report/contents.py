@@ -5,15 +5,15 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from effop_cli.analysis.cluster import tag_clusters
-from effop_cli.analysis.duplicates import merge_candidates
-from effop_cli.analysis.related import nearest_tags
-from effop_cli.analysis.similarity import Likeness, tag_likeness
+from effop_cli.analysis.cluster.clusters import tag_clusters
+from effop_cli.analysis.cluster.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.analysis.duplicates.candidates import merge_candidates
+from effop_cli.analysis.report.tag_map import cluster_order, plane
+from effop_cli.analysis.report.tag_profiles import TagProfiles
 from effop_cli.analysis.spectrum import spectrum
-from effop_cli.analysis.tag_groups import Groups, tag_groups, tag_labels
-from effop_cli.analysis.tag_list import list_tags
-from effop_cli.analysis.tag_map import cluster_order, plane
-from effop_cli.analysis.tag_profiles import TagProfiles
+from effop_cli.analysis.tags.listing import list_tags
+from effop_cli.analysis.tags.related import nearest_tags
+from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.model.model import Model
 from effop_cli.results import Report, Result
 from effop_cli.settings import ResolventOptions, solver_settings

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from effop_cli.analysis.explain import couplings
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.tag_operator import TagOperator
+from effop_cli.effective.couplings import couplings
+from effop_cli.effective.operator import TagOperator
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
+from effop_cli.linalg.ranking import best
 
 _TERMS_KEPT = 400
 _TERMS_SHOWN = 6

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from effop_cli.analysis.tag_problem import TagProblem
+from effop_cli.effective.problem import TagProblem
 from effop_cli.errors import NumericalError, UsageError
 from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
 from effop_cli.linalg.partition import DENSE_HIDDEN_LIMIT, Partition

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.concept_space import ConceptSpace
 from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix, matches_any
 from effop_cli.linalg.arrays import Array
@@ -15,6 +14,7 @@ from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
 from effop_cli.linalg.operators import Sparse, block_operator
 from effop_cli.linalg.partition import Partition
 from effop_cli.linalg.svd import Eigenbasis
+from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.settings import SolverSettings
 

@@ -5,13 +5,13 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer
-from effop_cli.analysis.concept_space import ConceptSpace
-from effop_cli.analysis.doc_groups import doc_groups, doc_labels
-from effop_cli.analysis.similarity import Likeness, tag_likeness
-from effop_cli.analysis.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.analysis.cluster.doc_groups import doc_groups, doc_labels
+from effop_cli.analysis.cluster.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.errors import counted
 from effop_cli.linalg.arrays import Array
+from effop_cli.model.answer import answer
+from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result
 from effop_cli.settings import (

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.ridge import BestTags, Ridge
 from effop_cli.errors import InputError
+from effop_cli.learning.ridge import BestTags, Ridge
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model

@@ -5,15 +5,15 @@ from typing import Unpack
 
 import numpy as np
 
-from effop_cli.analysis.answer import answer
-from effop_cli.analysis.pair_evidence import Pairs, pair_evidence
-from effop_cli.analysis.ranking import best
-from effop_cli.analysis.similarity import Likeness, tag_likeness
-from effop_cli.analysis.tag_names import NameMatch, name_matches
-from effop_cli.analysis.twins import twin_chances
+from effop_cli.analysis.duplicates.pair_evidence import Pairs, pair_evidence
+from effop_cli.analysis.duplicates.tag_names import NameMatch, name_matches
+from effop_cli.analysis.duplicates.twins import twin_chances
 from effop_cli.corpus.tag_files import tag_side_file
 from effop_cli.corpus.tag_pairs import read_pairs
+from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings import ResolventOptions, StrPath, rows_wanted, solver_settings

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.analysis.tag_operator import TagOperator, require_few_tags, resolved, tag_operator
-from effop_cli.analysis.tag_problem import FEW_TAGS, TagProblem
+from effop_cli.effective.operator import TagOperator, require_few_tags, resolved, tag_operator
+from effop_cli.effective.problem import FEW_TAGS, TagProblem
 from effop_cli.errors import InputError, UsageError, listed
 from effop_cli.linalg.arrays import Array, reciprocal, unit_rows
 from effop_cli.linalg.row_matrix import RowMatrix, Rows

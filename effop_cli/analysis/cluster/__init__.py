@@ -1,0 +1,1 @@
+"""`cluster`: groups of tags or of documents."""

@@ -1,0 +1,1 @@
+"""`duplicates`: tags that may be one and the same."""

@@ -1,0 +1,1 @@
+"""`report`: the main results, and the data for a page that shows them."""

@@ -1,0 +1,1 @@
+"""`tags`: related tags, whole matrices, and the list of tags."""

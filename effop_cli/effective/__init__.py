@@ -1,0 +1,1 @@
+"""The effective operator on a corpus's tags: the problem, its constructions, and similarity."""
