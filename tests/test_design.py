@@ -1,54 +1,42 @@
-"""The layout of the code, and the public API."""
+"""The layout of the code."""
 
 import ast
-import inspect
-import io
-import json
+import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
-import effop_cli
 from command import HOME, ROOT
+from effop_cli.cli.main import effop
 
 PACKAGE = ROOT / "effop_cli"
 BASE = {"errors", "settings", "results", "atomic"}
-LAYERS = ["corpus", "shards", "linalg", "features", "model", "analysis", "output", "cli"]
-SELF_CONTAINED = {"corpus", "shards", "linalg", "output"}
-
-# What programs may rely on. Entries are only ever added.
-SIGNATURES = {
-    "audit": "model top options",
-    "cluster": "model of n options",
-    "duplicates": "model top keep_apart options",
-    "effective_operator": "matrix visible method lambda_ lambda_index damping tol seed",
-    "evaluate_suggestions": "model top min_score options",
-    "explain": "model tag top options",
-    "export": "model folder",
-    "fit": "model folder options",
-    "list_tags": "model tag",
-    "load": "corpus listener options",
-    "lsa": "model show top for_ options",
-    "report": "model options",
-    "similar": "model text doc term queries find top options",
-    "spectrum": "model top options",
-    "suggest": "model for_ top min_score options",
-    "tags": "model tag top matrix options",
-    "write": "result to format raw_cells",
-    "write_aliases": "candidates file",
-    "write_report": "report folder",
-}
-CLASSES = (
-    "EffectiveOperator EffopError InputError Listener Model NumericalError Report Result UsageError"
-)
+LAYERS = [
+    "corpus", "shards", "kernels", "linalg", "features", "model", "effective", "learning",
+    "analysis", "editing", "output", "cli",
+]  # fmt: skip
+SELF_CONTAINED = {"corpus", "shards", "kernels", "output"}
 
 
-def imported_parts(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("effop_cli."):
-            yield node.module.split(".")[1]
+def sources(part):
+    return [*PACKAGE.glob(f"{part}.py"), *(PACKAGE / part).rglob("*.py")]
+
+
+def imported_parts(source):
+    """Name the parts of effop that some source imports, in any form of the statement."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            modules = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            modules = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        for module in modules:
+            package, _, rest = module.partition(".")
+            if package == "effop_cli":
+                yield rest.partition(".")[0] or "the public API"
 
 
 def modules_after(code):
@@ -56,15 +44,52 @@ def modules_after(code):
     return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
 
-@pytest.mark.parametrize("layer", LAYERS)
+def parts_used_by(part):
+    return {used for path in sources(part) for used in imported_parts(path.read_bytes())}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import effop_cli.output.table",
+        "from effop_cli import output",
+        "from effop_cli.output import table",
+        "def late():\n    from effop_cli.output.table import write_table",
+    ],
+)
+def test_every_form_of_import_is_seen(statement):
+    assert list(imported_parts(statement)) == ["output"]
+
+
+@pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_imports_go_one_way(layer):
     above = [] if layer in SELF_CONTAINED else LAYERS[: LAYERS.index(layer)]
-    used = {part for path in (PACKAGE / layer).rglob("*.py") for part in imported_parts(path)}
-    assert used <= {*BASE, *above, layer}
+    assert parts_used_by(layer) <= {*BASE, *above, layer}
+
+
+def test_linear_algebra_knows_no_text():
+    assert parts_used_by("linalg") <= {*BASE, "kernels", "linalg"}
 
 
 def test_the_base_imports_no_layer():
-    assert {part for name in BASE for part in imported_parts(PACKAGE / f"{name}.py")} <= BASE
+    assert {used for part in BASE for used in parts_used_by(part)} <= BASE
+
+
+def test_the_library_never_imports_the_command_line():
+    folders = {path.parent.name for path in PACKAGE.glob("*/__init__.py")} - {"cli"}
+    assert not any("cli" in parts_used_by(folder) for folder in folders)
+
+
+def test_messages_name_keywords_and_leave_flags_to_the_command_line():
+    flags = {flag for each in effop.commands.values() for p in each.params for flag in p.opts}
+    speakers = re.compile(r"Error$|^(Unreadable|warning|notice|warn|require\w*|refuse\w*)$")
+    for path in set(PACKAGE.rglob("*.py")) - set(sources("cli")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and speakers.search(
+                ast.unparse(node.func).split(".")[-1]
+            ):
+                message = re.sub(r"'effop [^']*'", "", ast.unparse(node))
+                assert not flags & set(re.findall(r"--[a-z-]+", message)), path
 
 
 @pytest.mark.parametrize(
@@ -78,32 +103,3 @@ def test_commands_import_only_what_they_need(arguments, unwanted):
 
 def test_workers_start_without_scipy():
     assert "scipy" not in modules_after("import effop_cli.features.counting")
-
-
-def test_the_public_api():
-    assert set(effop_cli.__all__) == {*SIGNATURES, *CLASSES.split()}
-    for name, parameters in SIGNATURES.items():
-        assert list(inspect.signature(getattr(effop_cli, name)).parameters) == parameters.split()
-    assert all(inspect.isclass(getattr(effop_cli, name)) for name in CLASSES.split())
-
-
-def test_a_result_can_be_read_twice_and_unknown_keywords_are_refused():
-    with effop_cli.load(HOME) as model:
-        result = effop_cli.tags(model, tag="tea", top=2)
-        assert (
-            [row["related"] for row in result][:1]
-            == [row["related"] for row in result][:1]
-            == ["coffee"]
-        )
-        with pytest.raises(effop_cli.UsageError, match="--hidden"):
-            effop_cli.lsa(model, hidden="text")
-
-
-def test_numpy_scalars_are_numbers_and_other_types_are_refused():
-    model, stream = effop_cli.load(HOME), io.StringIO()
-    effop_cli.write(effop_cli.tags(model, rank=np.int64(5), top=np.int64(1)), stream, format="json")
-    assert {"rank": 5, "top": 1}.items() <= json.loads(stream.getvalue())["settings"].items()
-    with pytest.raises(effop_cli.UsageError, match="float"):
-        effop_cli.tags(model, rank=2.5)
-    with pytest.raises(effop_cli.UsageError, match="list"):
-        effop_cli.load(HOME, stop_words=["fig"])

@@ -1,6 +1,6 @@
 """`audit`: tags that documents seem to lack, or to carry wrongly."""
 
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Layout, Result, Row
-from effop_cli.settings import PrecisionOptions, rows_wanted, solver_settings
+from effop_cli.settings.checks import rows_wanted
+from effop_cli.settings.solver import PrecisionOptions, solver_settings
 
 _CANDIDATES = 5
 _NEIGHBOURS = 15
@@ -22,7 +23,7 @@ _SPREAD = 3.0
 _RANKING_TOLERANCE = 1e-2
 
 
-def audit(model: Model, *, top: int | None = None, **options: Unpack[PrecisionOptions]) -> Result:
+def audit(model: Model, *, top: int | None = None, **options: Any) -> Result:
     """Judge each tagged document's tags by what the other documents teach."""
     settings, matrix = solver_settings(options, PrecisionOptions), model.require_tags()
     top = 50 if top is None else top

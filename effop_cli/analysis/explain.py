@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -15,21 +15,13 @@ from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result
-from effop_cli.settings import (
-    TIGHT_TOLERANCE,
-    ResolventOptions,
-    as_tuple,
-    require,
-    rows_wanted,
-    solver_settings,
-)
+from effop_cli.settings.checks import as_tuple, require, rows_wanted
+from effop_cli.settings.solver import TIGHT_TOLERANCE, ResolventOptions, solver_settings
 
 _EXAMPLES = 3
 
 
-def explain(
-    model: Model, *, tag: Sequence[str], top: int | None = None, **options: Unpack[ResolventOptions]
-) -> Result:
+def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **options: Any) -> Result:
     """Split `mediated` between two tags, or of one tag with itself, into a part for each term."""
     top = 10 if top is None else top
     asked = as_tuple(tag)

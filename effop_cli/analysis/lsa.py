@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +15,10 @@ from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Grouping, Layout, Result, Row
-from effop_cli.settings import (
-    LsaOptions,
-    Show,
-    StrPath,
-    refuse_given,
-    require_choice,
-    rows_wanted,
-    solver_settings,
-)
+from effop_cli.settings import StrPath
+from effop_cli.settings.checks import refuse_given, require_choice, rows_wanted
+from effop_cli.settings.choices import Show
+from effop_cli.settings.solver import LsaOptions, solver_settings
 
 _VECTORS_IN_A_BLOCK = 1024
 
@@ -34,12 +29,12 @@ def lsa(
     show: Show = "concepts",
     top: int | None = None,
     for_: StrPath | None = None,
-    **options: Unpack[LsaOptions],
+    **options: Any,
 ) -> Result:
     """Run latent semantic analysis. `for_` is another corpus, folded in for `doc-vectors`."""
     require_choice("show", show, Show)
     if show != "doc-vectors":
-        refuse_given({"for_": for_}, ["for_"], "without --show doc-vectors")
+        refuse_given({"for_": for_}, ["for_"], "without `show='doc-vectors'`")
     if show.endswith("vectors"):
         refuse_given({"top": top}, ["top"], "to vectors")
     space = ConceptSpace(model, solver_settings(options, LsaOptions))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 
@@ -17,15 +17,10 @@ from effop_cli.model.concept_space import ConceptSpace, Targets
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_queries
 from effop_cli.results import Captions, Grouping, Layout, Result
-from effop_cli.settings import (
-    Find,
-    LsaOptions,
-    SolverSettings,
-    StrPath,
-    require_choice,
-    rows_wanted,
-    solver_settings,
-)
+from effop_cli.settings import StrPath
+from effop_cli.settings.checks import require_choice, rows_wanted
+from effop_cli.settings.choices import Find
+from effop_cli.settings.solver import LsaOptions, SolverSettings, solver_settings
 
 
 def similar(
@@ -37,12 +32,12 @@ def similar(
     queries: StrPath | None = None,
     find: Find = "docs",
     top: int | None = None,
-    **options: Unpack[LsaOptions],
+    **options: Any,
 ) -> Result:
     """Match one of: some `text`, a `doc` of the corpus, a `term`, or a file of `queries`."""
     require_choice("find", find, Find)
     if [text, doc, term, queries].count(None) != 3:
-        raise UsageError("Give exactly one of --text, --doc, --term and --queries.")
+        raise UsageError("Give exactly one of `text`, `doc`, `term` and `queries`.")
     settings = solver_settings(options, LsaOptions)
     model.text.require_terms()
     names, rows, own = _queries(model, text, doc, term, queries)
@@ -52,7 +47,7 @@ def similar(
         return space.term_points(rows.indices) if from_terms else space.text_points(rows[span])
 
     if queries is None and not points(slice(1)).any():
-        model.listener.warning(f"The concepts do not reach {listed(names)}. Try a larger --rank.")
+        model.listener.warning(f"The concepts do not reach {listed(names)}. Try a larger `rank`.")
     if find == "docs":
         targets, matches = space.docs(from_terms), model.text.catalogue.ids
     elif find == "terms":
@@ -93,7 +88,7 @@ def _queries(
         if term.lower() in model.text.tokenizer.stop_words:
             raise InputError(f"{listed([term])} is a stop word, so it is no term of the corpus.")
         if rows.nnz != 1:
-            advice = "It may be below --min-df. For a phrase, use --text."
+            advice = "It may be below `min_df`. For a phrase, use `text`."
             raise unknown_name("term", term, model.text.vocabulary.terms, advice)
         own = rows.indices
     unknown = [names[query] for query in np.flatnonzero(np.diff(rows.indptr) == 0).tolist()]
@@ -101,7 +96,7 @@ def _queries(
         complaint = f"No word of the query {listed(unknown)} is a term of the corpus"
         if queries is None:
             can_loosen = model.text.settings.min_df > 1 and not model.text.fitted
-            advice = ", or --min-df 1 to keep rare ones" if can_loosen else ""
+            advice = ", or `min_df=1` to keep rare ones" if can_loosen else ""
             raise InputError(f"{complaint}. Try other words{advice}.")
         model.listener.warning(f"{complaint}, so nothing matches.")
     return names, rows, own

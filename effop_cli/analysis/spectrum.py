@@ -1,6 +1,6 @@
 """`spectrum`: the eigenvalues of the whole problem beside those of the tag-only operator."""
 
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -23,13 +23,14 @@ from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
-from effop_cli.settings import TIGHT_TOLERANCE, SpectrumOptions, rows_wanted, solver_settings
+from effop_cli.settings.checks import rows_wanted
+from effop_cli.settings.solver import TIGHT_TOLERANCE, SpectrumOptions, solver_settings
 
 _COLUMNS = ("index", "full", "effective", "error", "residual", "tag_share", "tags", "terms")
 _NAMING_TAGS, _NAMING_TERMS = 3, 5
 
 
-def spectrum(model: Model, *, top: int | None = None, **options: Unpack[SpectrumOptions]) -> Result:
+def spectrum(model: Model, *, top: int | None = None, **options: Any) -> Result:
     """Compare the largest eigenvalues of G, one for each independent tag, with the operator's."""
     settings = resolved(model, solver_settings(options, SpectrumOptions), "des-cloizeaux")
     problem = TagProblem(model, settings, tol=TIGHT_TOLERANCE)
@@ -122,9 +123,9 @@ def _each_at_its_own(problem: TagProblem, pairs: Eigenpairs) -> Array:
         problem.model.listener.progress("Hiding the text", int(mode) + 1, len(found))
     if missing := int(np.isnan(found).sum()):
         cause = (
-            "on a pole, where there is no operator. Try --damping or --method des-cloizeaux"
+            "on a pole, where there is no operator. Try `damping` or `method='des-cloizeaux'`"
             if diagonal
-            else "where the operator takes a dense solve, too large here. Add --rank 400"
+            else "where the operator takes a dense solve, too large here. Add `rank=400`"
         )
         problem.model.listener.warning(f"Null for {counted(missing, 'eigenvalue')} {cause}.")
     return found

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +17,9 @@ from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
-from effop_cli.settings import PrecisionOptions, StrPath, require, rows_wanted, solver_settings
+from effop_cli.settings import StrPath
+from effop_cli.settings.checks import require, rows_wanted
+from effop_cli.settings.solver import PrecisionOptions, solver_settings
 
 _EVALUATED_MIN_SCORE = 0.25
 
@@ -28,7 +30,7 @@ def suggest(
     for_: StrPath | None = None,
     top: int | None = None,
     min_score: float | None = None,
-    **options: Unpack[PrecisionOptions],
+    **options: Any,
 ) -> Result:
     """Score tags for the untagged documents, or for those of the corpus `for_`."""
     chosen, matrix = _chosen(model, options, top, min_score), model.require_tags()
@@ -80,7 +82,7 @@ def evaluate_suggestions(
     *,
     top: int | None = None,
     min_score: float | None = None,
-    **options: Unpack[PrecisionOptions],
+    **options: Any,
 ) -> Result:
     """Cross-validate `suggest` on the tagged documents: a row a tag, and totals in the summary."""
     min_score = _EVALUATED_MIN_SCORE if min_score is None else min_score
@@ -121,7 +123,7 @@ def evaluate_suggestions(
 
 
 def _chosen(
-    model: Model, options: PrecisionOptions, top: int | None, min_score: float | None
+    model: Model, options: dict[str, Any], top: int | None, min_score: float | None
 ) -> dict[str, Any]:
     settings = solver_settings(options, PrecisionOptions)
     require(math.isfinite(min_score or 0), "min_score", "must be a finite number")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from effop_cli.cli.flags import with_flags
 from effop_cli.output.safe_text import on_one_line
 from effop_cli.results import Listener
 
@@ -16,7 +17,7 @@ def say(message: str, label: str = "", colour: str | None = None) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    line = Text.assemble((label, colour or ""), on_one_line(message))
+    line = Text.assemble((label, colour or ""), on_one_line(with_flags(message)))
     if sys.stderr.isatty():
         Console(stderr=True).print(line, style=None if label else "dim")
     else:

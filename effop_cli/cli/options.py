@@ -1,13 +1,26 @@
-"""Every shared option, declared once. None has a default here: the library owns those."""
+"""Click's form of the shared options. None has a default here: the library owns those."""
 
 from collections.abc import Callable
+from dataclasses import Field, fields, is_dataclass
 from typing import Any, get_args
 
 import click
 
-from effop_cli import settings
+from effop_cli.cli.flags import flag
+from effop_cli.settings import LOAD_GROUPS
+from effop_cli.settings.declaration import Settings, accepts, is_repeatable
+from effop_cli.settings.running import Format
+from effop_cli.settings.solver import (
+    LsaOptions,
+    PrecisionOptions,
+    ResolventOptions,
+    SolverSettings,
+    SpectrumOptions,
+)
 
 Decorator = Callable[[Any], Any]
+
+_SWITCH: dict[str, Any] = {"is_flag": True, "default": None}
 
 
 class SectionOption(click.Option):
@@ -21,7 +34,7 @@ class SectionOption(click.Option):
 class NumberOrWord(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     name = "number"
 
-    def __init__(self, number: type[int] | type[float], *words: str) -> None:
+    def __init__(self, number: type, *words: str) -> None:
         self._number, self._words = number, words
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -58,83 +71,81 @@ def output_folder(metavar: str, meaning: str) -> Decorator:
     )
 
 
-def _section(section: str) -> Callable[..., Decorator]:
-    def option(names: str, kind: Any, help: str, **attributes: Any) -> Decorator:
-        flags = [name for name in names.split() if not name.isupper() and "|" not in name]
-        metavar = next((name for name in names.split() if name not in flags), None)
-        attributes |= {"is_flag": True, "default": None} if kind is bool else {"type": kind}
-        return click.option(
-            *flags,
-            cls=SectionOption,
-            section=section,
-            metavar=metavar,
-            help=help,
-            **attributes,
-        )
-
-    return option
+def declared_in(*groups: type[Settings]) -> Decorator:
+    """Make an option of each field, under the heading of the class that declares it."""
+    classes = [each for group in groups for each in reversed(group.__mro__) if is_dataclass(each)]
+    headings: dict[Field[Any], str] = {}
+    for each in classes:
+        for declared in fields(each):
+            headings.setdefault(declared, getattr(each, "HEADING", ""))
+    return together(*(_option_of(declared, heading) for declared, heading in headings.items()))
 
 
-_solver, _output, _tag, _text, _run = map(_section, ["Solver", "Output", "Tags", "Text", "Running"])
-_FILE = click.Path(dir_okay=False)
+def _option_of(declared: Field[Any], heading: str) -> Decorator:
+    help, default = declared.metadata["help"], declared.default
+    if is_repeatable(declared):
+        help += " Repeatable."
+    elif default is not None and default is not False:
+        help += f" [default: {default}]"
+    return _listed_under(
+        heading,
+        flag(declared.name),
+        declared.name,
+        metavar=declared.metadata["metavar"],
+        help=help,
+        **_parsing(declared),
+    )
 
-# fmt: off
-PRECISION = together(
-    _solver("--tol X", float, "Relative accuracy. [default: 1e-9 if small, else 1e-3]"),
-    _solver("--seed N", int, "Seed of every random start. [default: 0]"),
-)
-LSA = together(
-    _solver("--rank K|full", NumberOrWord(int, "full"), "Concepts to keep. [default: up to 400]"),
-    PRECISION,
-)
-RESOLVENT = together(
-    _solver("--lambda lambda_ X", float, "Where the operator is taken."),
-    _solver("--lambda-index N", int, "Or at the Nth largest eigenvalue. [default: 1]"),
-    _solver("--damping X", float, "Soften the poles. [default: 0]"),
-    _solver("--tag-weight auto|raw|X", NumberOrWord(float, "auto", "raw"),
-            "Weight of the tags against the text."),
-    _solver("--visible GLOB", str, "Hide all other tags too. Repeatable.", multiple=True),
-    _solver("--rank K|full", NumberOrWord(int, "full"), "Denoise the text first. [default: full]"),
-    PRECISION,
-)
-CONSTRUCTION = together(
-    _solver("--hidden", choice(settings.Hidden), "What is hidden. [default: text]"),
-    _solver("--method", choice(settings.Method), "The construction."),
-    RESOLVENT,
-)
-OPERATOR = together(
-    _solver("--score", choice(settings.Score), "What similarity is. [default: blend]"),
-    CONSTRUCTION,
-)
+
+def _parsing(declared: Field[Any]) -> dict[str, Any]:
+    """Choose how Click reads the value, from the field's annotation."""
+    if is_repeatable(declared):
+        return {"multiple": True}
+    types, words = accepts(declared)
+    if bool in types:
+        return _SWITCH
+    if declared.metadata["metavar"] == "FILE":
+        return {"type": click.Path(dir_okay=False)}
+    if not types:
+        return {"type": click.Choice(words)}
+    return {"type": NumberOrWord(types[0], *words) if words else types[0]}
+
+
+def _listed_under(section: str, *names: str, **attributes: Any) -> Decorator:
+    return click.option(*names, cls=SectionOption, section=section, **attributes)
+
+
+PRECISION = declared_in(PrecisionOptions)
+LSA = declared_in(LsaOptions)
+RESOLVENT = declared_in(ResolventOptions)
+CONSTRUCTION = declared_in(SpectrumOptions)
+OPERATOR = declared_in(SolverSettings)
 OUTPUT = together(
-    _output("--format", choice(settings.Format), "[default: by -o; a table, or CSV in a pipe]"),
-    _output("-o --output FILE", click.Path(readable=False), "Write here, whole or not at all."),
-    _output("--raw-cells", bool, "Do not guard CSV and TSV cells against formulas."),
+    _listed_under(
+        "Output",
+        "--format",
+        type=choice(Format),
+        help="[default: by the suffix of -o; else a table, or CSV in a pipe]",
+    ),
+    _listed_under(
+        "Output",
+        "-o",
+        "--output",
+        type=click.Path(readable=False),
+        metavar="FILE",
+        help="Write the result to this file.",
+    ),
+    _listed_under(
+        "Output",
+        "--raw-cells",
+        help="Leave cells that a spreadsheet would run as formulas unguarded.",
+        **_SWITCH,
+    ),
 )
 CORPUS = together(
     click.argument("corpus", nargs=-1, type=click.Path(allow_dash=True, readable=False)),
-    _tag("--tags FILE", _FILE, "Take tags only from this CSV, TSV or JSON file."),
-    _tag("--tags-encoding NAME", str, "Encoding of tag, alias and pair files."),
-    _tag("--tag-field NAME", str, "Field or column of tags. Repeatable.", multiple=True),
-    _tag("--tag-separator TEXT", str, "What separates tags in a cell, or 'none'."),
-    _tag("--folder-tags", bool, "Tag each file with its folder's name."),
-    _tag("--alias FILE", _FILE, "Merge tags by rows of alias,canonical."),
-    _tag("--exclude-tag GLOB", str, "Drop these tags. Repeatable.", multiple=True),
-    _tag("--min-tag-docs N", int, "Drop tags on fewer documents. [default: 1]"),
-    _text("--weighting", choice(settings.Weighting), "[default: log-entropy]"),
-    _text("--min-df N", int, "Keep terms in at least N documents. [default: 2]"),
-    _text("--max-df SHARE", float, "Drop terms in a larger share of documents."),
-    _text("--max-terms N", int, "Keep only the N commonest terms."),
-    _text("--stop-words english|none|FILE", str, "[default: english]"),
-    _text("--stem LANGUAGE", str, "Reduce words to stems."),
-    _text("--encoding NAME", str, "[default: utf-8]"),
-    _text("--markup", choice(settings.Markup), "Markup to take out. [default: auto]"),
-    _text("--id-field NAME", str, "Field of ids, or 'none'. [default: id]"),
-    _text("--text-field NAME", str, "Field of text. Repeatable. [default: text]", multiple=True),
-    _text("--exclude GLOB", str, "Pass over files and folders. Repeatable.", multiple=True),
-    _text("--skip-bad", bool, "Go on past unreadable files and records."),
-    _run("--jobs N", int, "Cores to use. [default: all]"),
-    _run("--scheduler ADDRESS", str, "Run on this Dask cluster."),
-    _run("-q --quiet", bool, "Print only warnings beside the result."),
+    declared_in(*LOAD_GROUPS),
+    _listed_under(
+        "Running", "-q", "--quiet", help="Print only warnings beside the result.", **_SWITCH
+    ),
 )
-# fmt: on

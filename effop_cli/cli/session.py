@@ -13,7 +13,10 @@ import effop_cli
 from effop_cli.atomic import FolderKind, check_file, check_folder
 from effop_cli.cli.console import ConsoleListener
 from effop_cli.results import Result
-from effop_cli.settings import LoadOptions, SolverSettings, require, updated
+from effop_cli.settings import LOAD_GROUPS
+from effop_cli.settings.checks import require
+from effop_cli.settings.declaration import keywords_of, updated
+from effop_cli.settings.solver import SolverSettings
 
 if TYPE_CHECKING:
     from effop_cli.model.model import Model
@@ -59,7 +62,7 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
     style: dict[str, Any] = {
         keyword: given.pop(keyword) for keyword in ("format", "raw_cells") if keyword in given
     }
-    reading = {k: given.pop(k) for k in LoadOptions.__annotations__ if k in given}
+    reading = {k: given.pop(k) for k in keywords_of(*LOAD_GROUPS) if k in given}
     _limit_blas_threads(reading.get("jobs"))
     listener = ConsoleListener(given.pop("quiet", False))
     try:

@@ -24,7 +24,7 @@ class Document(NamedTuple):
 
 
 class Unreadable(InputError):
-    """One file or record cannot be read; `--skip-bad` passes over it."""
+    """One file or record cannot be read; `skip_bad` passes over it."""
 
 
 def place(source: str, line: int) -> str:

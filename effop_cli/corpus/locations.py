@@ -47,7 +47,7 @@ def default_tag_files(corpus: Sequence[str], several: bool = False) -> dict[str,
         candidates = tag_files_in(path) or tag_files_in(beside)
         candidates = [c for c in candidates if not any(same_file(c, other) for other in corpus)]
         if len(candidates) > 1 and not several:
-            raise InputError(f"Found the tag files {listed(candidates)}. Choose one with --tags.")
+            raise InputError(f"Found the tag files {listed(candidates)}. Choose one with `tags`.")
         for candidate in candidates:
             found.setdefault(candidate, []).append(source)
     return found

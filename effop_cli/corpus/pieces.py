@@ -13,7 +13,7 @@ from effop_cli.corpus.records import RecordReader, table_values, tag_fields
 from effop_cli.corpus.sheets import SheetRow
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ Shard = Sequence[Piece]
 
 
 class ShardReader:
-    """Streams the documents of a shard, and lists in `skipped` what `--skip-bad` passed over."""
+    """Streams the documents of a shard, and lists in `skipped` what `skip_bad` passed over."""
 
     def __init__(self, text: TextSettings, tags: TagSettings) -> None:
         self.skipped: list[str] = []
@@ -94,7 +94,7 @@ class ShardReader:
 
     def _skip(self, error: Unreadable) -> None:
         if not self._text.skip_bad:
-            raise InputError(f"{error} (--skip-bad goes on without it.)") from None
+            raise InputError(f"{error} (`skip_bad` goes on without it.)") from None
         self.skipped.append(str(error))
 
     def _file_document(self, piece: DocumentFile) -> Document:

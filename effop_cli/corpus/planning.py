@@ -26,7 +26,7 @@ from effop_cli.corpus.records import record_table
 from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile, file_type
 from effop_cli.errors import InputError, counted
 from effop_cli.results import Listener
-from effop_cli.settings import TextSettings
+from effop_cli.settings.reading import TextSettings
 
 SHARD_SIZE = 6 * limits.MEBIBYTE
 

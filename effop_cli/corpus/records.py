@@ -10,7 +10,7 @@ from effop_cli.corpus.markup import plain_text
 from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, counted, listed
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 NUMBERED_TAG_COLUMN = re.compile(r"tag[ _-]?\d+")
 
@@ -97,14 +97,14 @@ def text_fields(settings: TextSettings) -> tuple[str, ...]:
 
 
 def tag_fields(settings: TagSettings) -> tuple[str, ...]:
-    """Name the fields of a record or of front matter that hold tags; `--tags` replaces them."""
+    """Name the fields of a record or of front matter that hold tags; `tags` replaces them."""
     return () if settings.tags else tuple(map(folded, settings.tag_field)) or ("tags", "tag")
 
 
 def missing_text(where: str, wanted: Sequence[str], found: Sequence[str]) -> str:
     return (
         f"{where} has no field {listed(wanted)}; its fields are {listed(found, 12) or 'none'}."
-        " Name the one that holds the text with --text-field."
+        " Name the one that holds the text with `text_field`."
     )
 
 

@@ -50,7 +50,7 @@ def _separator_warning(
     if len(unsplit) > parted > 0:
         return (
             f"Commas in {source} do not split tags, as in {listed([min(unsplit)])}, because other"
-            " cells use another separator. Use one throughout, or pass --tag-separator."
+            " cells use another separator. Use one throughout, or pass `tag_separator`."
         )
     if parted:
         return None
@@ -61,7 +61,7 @@ def _separator_warning(
         return None
     return (
         f"The tags in {source} look space-separated, as in {listed([min(phrases)])}."
-        " Pass --tag-separator ' ' to split them, or --tag-separator none to keep them."
+        " Pass `tag_separator=' '` to split them, or `tag_separator='none'` to keep them."
     )
 
 

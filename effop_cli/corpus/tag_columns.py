@@ -73,7 +73,7 @@ def tag_columns(
     if not header and _are_all_tags(body, values):
         return TagColumns(whole=list(values))
     first = header or body[0]
-    advice = "Head them 'doc' and 'tags', or pass --tag-field."
+    advice = "Head them 'doc' and 'tags', or pass `tag_field`."
     raise InputError(
         f"{place(source, first.line)}: cannot tell the documents from the tags in the columns"
         f" {listed(first.cells, 12)}. {advice if header else 'Add a header, as in doc,tag1,tag2.'}"

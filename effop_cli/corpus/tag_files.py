@@ -12,7 +12,7 @@ from effop_cli.corpus.tag_sheets import TagRow, TagSheet, read_tag_sheet
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.results import Listener
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 
 class MatchedTags(NamedTuple):
@@ -25,7 +25,7 @@ def tag_side_file(path: str, text: TextSettings, tags: TagSettings) -> TextFile:
     """Describe a tag, alias or keep-apart file, which share one encoding."""
     if file_type(path) in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
         raise InputError(f"{path} is a workbook, which effop cannot read: save it as CSV UTF-8.")
-    return TextFile(path, path, tags.tags_encoding or text.encoding, "--tags-encoding")
+    return TextFile(path, path, tags.tags_encoding or text.encoding, "tags_encoding")
 
 
 def read_tag_file(
@@ -67,7 +67,7 @@ def read_tag_file(
     if len(unmatched) == len(rows):
         raise InputError(
             f"No row of {file.name} names a document: it has {listed((r.doc for r in rows), 3)},"
-            f" and the ids are {listed(names.ids, 3)}. Mend it, or name another with --tags."
+            f" and the ids are {listed(names.ids, 3)}. Mend it, or name another with `tags`."
         )
     if unmatched:
         listener.warning(

@@ -61,7 +61,7 @@ def read_tag_sheet(
     names = header.cells if header else []
     if ignored := [names[c] for c in columns.ignored if c < len(names)]:
         listener.warning(
-            f"Took no tags from {listed(ignored)} in {file.name}. --tag-field chooses the columns."
+            f"Took no tags from {listed(ignored)} in {file.name}. `tag_field` chooses the columns."
         )
     found = list(_tag_rows(file.name, names, body, doc_column, columns))
     return TagSheet(found, set(map(folded, names)))

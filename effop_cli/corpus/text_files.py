@@ -19,12 +19,12 @@ STANDARD_INPUT = "-"
 
 @dataclass(frozen=True)
 class TextFile:
-    """`name` is for messages, and `flag` is the option that sets `encoding`."""
+    """`name` is for messages, and `keyword` is the option that sets `encoding`."""
 
     path: str
     name: str
     encoding: str
-    flag: str = "--encoding"
+    keyword: str = "encoding"
 
     @property
     def is_utf8(self) -> bool:
@@ -59,7 +59,7 @@ class TextFile:
         """Refuse bytes that did not decode. They are let through until here to learn their line."""
         if "\0" in text and text.count("\0") > 2 + len(text) / 50:
             raise Unreadable(
-                f"{self.name} is binary, or UTF-16 text. For UTF-16, pass {self.flag} utf-16."
+                f"{self.name} is binary or UTF-16. For UTF-16, pass `{self.keyword}='utf-16'`."
             )
         if not text.isascii():
             try:
@@ -81,7 +81,7 @@ class TextFile:
     def _undecodable(self, line: int) -> Unreadable:
         return Unreadable(
             f"{place(self.name, line)} is not {self.encoding} text. Save it as UTF-8,"
-            f" or name its encoding, as in {self.flag} cp1252."
+            f" or name its encoding, as in `{self.keyword}='cp1252'`."
         )
 
     @contextmanager

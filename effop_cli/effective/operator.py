@@ -19,7 +19,8 @@ from effop_cli.linalg.eigenpairs import Eigenpairs
 from effop_cli.linalg.resolvent import DiagonalResolvent, Resolvent
 from effop_cli.linalg.row_matrix import RowMatrix
 from effop_cli.model.model import Model
-from effop_cli.settings import TIGHT_TOLERANCE, Method, SolverSettings, refuse_given
+from effop_cli.settings.checks import refuse_given
+from effop_cli.settings.solver import TIGHT_TOLERANCE, Method, SolverSettings
 
 DENSE_TAG_LIMIT = 5000
 
@@ -51,19 +52,19 @@ def resolved(model: Model, settings: SolverSettings, default: Method) -> SolverS
     of_resolvent = ["lambda_", "lambda_index", "damping"]
     if settings.hidden != "text":
         unused = [*of_resolvent, "method", *["rank"] * (settings.hidden == "none")]
-        refuse_given(given, unused, f"to --hidden {settings.hidden}")
+        refuse_given(given, unused, f"to `hidden='{settings.hidden}'`")
         return settings
     wants_resolvent = any(given[keyword] is not None for keyword in of_resolvent)
     method = settings.method or ("feshbach" if wants_resolvent else default)
     if method != "feshbach":
-        refuse_given(given, of_resolvent, f"to --method {method}")
+        refuse_given(given, of_resolvent, f"to `method='{method}'`")
     tags = len(model.require_tags().names)
     if tags > DENSE_TAG_LIMIT and method == "feshbach" and not (settings.rank or settings.visible):
         model.text.require_terms()
         rank = min(model.text.default_rank, *model.text.matrix.shape)
         model.listener.warning(
             f"{tags:,} tags are past the {DENSE_TAG_LIMIT:,} that a dense operator takes, so the"
-            f" text is cut to --rank {rank} and the operator is computed in blocks."
+            f" text is cut to `rank={rank}` and the operator is computed in blocks."
         )
         settings = replace(settings, rank=rank)
     return replace(settings, method=method)
@@ -97,7 +98,7 @@ def tag_operator(problem: TagProblem) -> TagOperator:
 
 def free_of_lambda(problem: TagProblem) -> tuple[FreeOperator, Eigenpairs]:
     """Return Bloch's or des Cloizeaux's operator, and the eigenpairs of G that it is made of."""
-    require_few_tags(problem, f"--method {problem.settings.method}")
+    require_few_tags(problem, f"`method='{problem.settings.method}'`")
     span = independent_directions(problem.partition.visible.columns())
     # U_P is ill-conditioned, and would magnify the errors of loose eigenvectors.
     pairs = problem.eigenpairs(span.shape[1] + 1, problem.settings.tol or TIGHT_TOLERANCE)
@@ -113,13 +114,13 @@ def require_few_tags(problem: TagProblem, purpose: str, remedy: str = "") -> Non
     if len(problem.tags) > DENSE_TAG_LIMIT:
         raise InputError(
             f"{purpose} takes at most {DENSE_TAG_LIMIT:,} tags, and there are"
-            f" {len(problem.tags):,}. Keep fewer with --min-tag-docs or --exclude-tag{remedy}."
+            f" {len(problem.tags):,}. Keep fewer with `min_tag_docs` or `exclude_tag`{remedy}."
         )
 
 
 def _feshbach(problem: TagProblem, direct: RowMatrix) -> TagOperator:
     if not problem.concepts:
-        require_few_tags(problem, "The operator on all of the text", ", or give --rank")
+        require_few_tags(problem, "The operator on all of the text", ", or give `rank`")
     resolvent, factor = tag_resolvent(problem), None
     if len(problem.tags) > DENSE_TAG_LIMIT and isinstance(resolvent, DiagonalResolvent):
         coupling = resolvent.partition.coupling.columns().T
@@ -146,7 +147,7 @@ def _denoised(problem: TagProblem, direct: RowMatrix) -> TagOperator:
     pairs = pairs.first(int((pairs.values > 1e-12 * pairs.values[0]).sum()))
     rank = len(pairs.values)
     if asked and rank < asked:
-        problem.model.listener.warning(f"--rank {asked} is above the rank of G, so {rank} is used.")
+        problem.model.listener.warning(f"`rank={asked}` is above the rank of G, so {rank} is used.")
     mediated = RowMatrix.factored(pairs.vectors[:size].astype(float), pairs.values).plus(direct, -1)
     return TagOperator(
         problem, direct, mediated, _summary(pairs.residual), extra_settings={"rank": rank}

@@ -16,7 +16,7 @@ from effop_cli.linalg.partition import Partition
 from effop_cli.linalg.svd import Eigenbasis
 from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
-from effop_cli.settings import SolverSettings
+from effop_cli.settings.solver import SolverSettings
 
 FEW_TAGS = 5
 
@@ -25,7 +25,7 @@ _LENGTH_WITHOUT_RESOLVENT = {"noise": 0.5, "none": 1.0}
 
 
 class TagProblem:
-    """`tags` and `hidden_tags` are rows of `matrix`. `partition` has the text as `--rank` left it.
+    """`tags` and `hidden_tags` are rows of `matrix`. `partition` has the text as `rank` left it.
 
     `unreduced` is the same problem on the terms themselves, to measure residuals against.
     """
@@ -117,11 +117,11 @@ class TagProblem:
         """Find a tag among the visible ones."""
         tag = self.matrix.find(name)
         if tag in self.hidden_tags:
-            raise InputError(f"--visible hides the tag {listed([name])}. Add it there.")
+            raise InputError(f"`visible` hides the tag {listed([name])}. Add it there.")
         if tag not in self.tags:
             raise InputError(
                 f"The tag {listed([name])} is on every document, so it has no direction."
-                " --tag-weight raw keeps it."
+                " `tag_weight='raw'` keeps it."
             )
         return int(np.searchsorted(self.tags, tag))
 
@@ -187,7 +187,7 @@ class TagProblem:
 def _is_hidden(names: list[str], visible: tuple[str, ...]) -> Array:
     for glob in visible:
         if not any(matches_any(name, [glob]) for name in names):
-            raise InputError(f"--visible {listed([glob])} matches no tag. See 'effop tags --list'.")
+            raise InputError(f"`visible` {listed([glob])} matches no tag. See 'effop tags --list'.")
     return np.array([bool(visible) and not matches_any(name, visible) for name in names])
 
 

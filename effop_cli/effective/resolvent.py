@@ -15,7 +15,7 @@ from effop_cli.linalg.resolvent import (
     Resolvent,
     on_a_pole,
 )
-from effop_cli.settings import TIGHT_TOLERANCE
+from effop_cli.settings.solver import TIGHT_TOLERANCE
 
 _FEW_POLES, _MANY_POLES = 4, 32
 
@@ -26,7 +26,7 @@ def tag_resolvent(problem: TagProblem) -> Resolvent:
     if resolvent.gap < NEAR_POLE and not settings.damping:
         problem.model.listener.warning(
             f"λ = {shift:.6g} is within {resolvent.gap:.1e} of an eigenvalue of the hidden block,"
-            " which then drowns the rest. Try --damping, or another --lambda or --tag-weight."
+            " which then drowns the rest. Try `damping`, or another `lambda_` or `tag_weight`."
         )
     return resolvent
 
@@ -53,7 +53,7 @@ def _shift(problem: TagProblem) -> float:
     size = problem.partition.whole.shape[0]
     values = problem.eigenpairs(index, tol).values if index <= size else None
     if values is None or values[-1] <= 1e-12 * values[0]:
-        raise UsageError(f"--lambda-index {index} is past the last nonzero eigenvalue of G.")
+        raise UsageError(f"`lambda_index={index}` is past the last nonzero eigenvalue of G.")
     return float(values[-1])
 
 
@@ -87,6 +87,6 @@ def _resolvent(problem: TagProblem, shift: float) -> Resolvent:
     if diagonal is None:
         raise NumericalError(
             f"λ = {shift:.6g} lies inside the hidden spectrum, which takes a dense solve, and the"
-            f" text is past the limit of {DENSE_HIDDEN_LIMIT:,} documents or terms. Add --rank 400."
+            f" text is past the limit of {DENSE_HIDDEN_LIMIT:,} documents or terms. Add `rank=400`."
         )
     return DiagonalResolvent(diagonal, shift, damping, 0.0)

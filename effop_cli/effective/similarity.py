@@ -11,7 +11,7 @@ from effop_cli.errors import InputError, UsageError, listed
 from effop_cli.linalg.arrays import Array, reciprocal, unit_rows
 from effop_cli.linalg.row_matrix import RowMatrix, Rows
 from effop_cli.model.model import Model
-from effop_cli.settings import Score, SolverSettings
+from effop_cli.settings.solver import Score, SolverSettings
 
 _OWN_WORDS_REMOVED = 0.5
 _COMPANY_SHARE = 0.2
@@ -33,7 +33,7 @@ class Likeness:
     def require_score(self) -> None:
         if self.score is None:
             raise InputError(
-                "This operator gives no similarity. Leave out --method bloch, and keep --lambda"
+                "This operator gives no similarity. Leave out `method='bloch'`, and keep `lambda_`"
                 " outside the hidden spectrum."
             )
 
@@ -41,9 +41,11 @@ class Likeness:
 def tag_likeness(model: Model, settings: SolverSettings) -> Likeness:
     settings = resolved(model, settings, "feshbach")
     if settings.method == "bloch" and settings.score:
-        raise UsageError("--score does not apply to --method bloch, which has no similarity.")
+        raise UsageError("`score` does not apply to `method='bloch'`, which has no similarity.")
     if settings.method != "feshbach" and settings.score not in (None, "effective"):
-        raise UsageError(f"--score {settings.score} needs --method feshbach and --hidden text.")
+        raise UsageError(
+            f"`score='{settings.score}'` needs `method='feshbach'` and `hidden='text'`."
+        )
     return likeness_of(TagProblem(model, settings))
 
 
@@ -77,7 +79,7 @@ def similarity(operator: TagOperator, score: Score) -> RowMatrix:
         factor = unit_rows(operator.factor) * known[:, None]
         squares, rotation = np.linalg.eigh(factor.T @ factor)
         return _cosines(RowMatrix.factored(factor @ rotation, np.maximum(squares, 0)), known)
-    require_few_tags(operator.problem, f"--score {score}")
+    require_few_tags(operator.problem, f"`score='{score}'`")
     among = np.ix_(known, known)
     mediated, whole = sign * operator.mediated.whole()[among], np.zeros((len(known),) * 2)
     if score == "profile":

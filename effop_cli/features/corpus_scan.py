@@ -17,7 +17,7 @@ from effop_cli.features.counting import CountedShard, Inventory, count_shard
 from effop_cli.features.strings import Strings
 from effop_cli.features.tokens import Tokenizer
 from effop_cli.results import Listener
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.shards.interface import Backend, Shards
 
 _SKIPS_SHOWN = 10
@@ -77,8 +77,8 @@ def scan_corpus(
     html = sum(part.html_records for part in parts)
     if text.markup == "auto" and 5 * html > len(catalogue.ids):
         listener.warning(
-            f"There is HTML in {counted(html, 'record')}. Pass --markup html to take it out,"
-            " or --markup none to keep it."
+            f"There is HTML in {counted(html, 'record')}. Pass `markup='html'` to take it out,"
+            " or `markup='none'` to keep it."
         )
     fields = {field for part in parts for field in part.fields}
     assigned = _own_tags(parts, firsts, tags, listener)
@@ -111,6 +111,6 @@ def _refuse_repeated_ids(ids: Strings, parts: list[Inventory]) -> None:
             if doc_id in seen:
                 raise InputError(
                     f"{where} has the id {listed([doc_id])}, as {seen[doc_id]} has. Ids must"
-                    " differ; --id-field names another field, or 'none' to number the records."
+                    " differ; `id_field` names another field, or 'none' to number the records."
                 )
             seen[doc_id] = where

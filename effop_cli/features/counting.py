@@ -16,7 +16,7 @@ from effop_cli.features.strings import Strings
 from effop_cli.features.term_counts import Counts, count_texts
 from effop_cli.features.tokens import Tokenizer
 from effop_cli.linalg.arrays import Array
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 _TITLE_LENGTH = 100
 _SNIPPET_LENGTH = 140

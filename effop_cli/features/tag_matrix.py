@@ -14,7 +14,7 @@ from effop_cli.errors import unknown_name
 from effop_cli.features.assignments import Assignments
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse
-from effop_cli.settings import TagSettings
+from effop_cli.settings.reading import TagSettings
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, UsageError
 from effop_cli.features.stop_words import ENGLISH
-from effop_cli.settings import TextSettings
+from effop_cli.settings.reading import TextSettings
 
 END_OF_CHUNK = "\n"
 
@@ -48,7 +48,7 @@ class Tokenizer:
                 Stemmer.Stemmer(stem)
             except (KeyError, UnicodeError):
                 raise UsageError(
-                    f"--stem must be one of {', '.join(Stemmer.algorithms())}."
+                    f"`stem` must be one of {', '.join(Stemmer.algorithms())}."
                 ) from None
         return cls(_stop_words(settings), stem)
 
@@ -101,7 +101,7 @@ def _stop_words(settings: TextSettings) -> frozenset[str]:
         return frozenset()
     if not os.path.exists(settings.stop_words):
         raise InputError(
-            f"There is no file {settings.stop_words}. --stop-words takes english, none, or a file."
+            f"There is no file {settings.stop_words}. `stop_words` takes english, none, or a file."
         )
     file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
     lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()

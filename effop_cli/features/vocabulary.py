@@ -15,7 +15,7 @@ from effop_cli.features.strings import Strings
 from effop_cli.features.term_counts import Counts
 from effop_cli.linalg.arrays import Array, reciprocal
 from effop_cli.linalg.operators import Sparse
-from effop_cli.settings import TextSettings
+from effop_cli.settings.reading import TextSettings
 
 
 class TermTotals(NamedTuple):
@@ -105,16 +105,16 @@ def _filtered(
     if len(kept):
         why = ""
     elif not words:
-        why = "the documents hold no words. Check --text-field and --markup"
+        why = "the documents hold no words. Check `text_field` and `markup`"
     elif not len(frequency):
-        why = "every word is a stop word or a number. Try --stop-words none"
+        why = "every word is a stop word or a number. Try `stop_words='none'`"
     elif not common.any():
         why = (
-            f"--min-df {settings.min_df} removed them all, as no word is in that many of the"
-            f" {counted(documents, 'document')}. Try --min-df 1"
+            f"`min_df={settings.min_df}` removed them all, as no word is in that many of the"
+            f" {counted(documents, 'document')}. Try `min_df=1`"
         )
     else:
-        why = f"--max-df {settings.max_df:g} removed the last of them. Try --max-df 1"
+        why = f"`max_df={settings.max_df:g}` removed the last of them. Try `max_df=1`"
     return kept, why
 
 

@@ -16,7 +16,8 @@ from effop_cli.linalg.eigenpairs import top_eigenpairs
 from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.partition import DENSE_HIDDEN_LIMIT, Partition
 from effop_cli.linalg.resolvent import DiagonalResolvent, IterativeResolvent, Resolvent
-from effop_cli.settings import TIGHT_TOLERANCE, Method, SolverSettings, refuse_given
+from effop_cli.settings.checks import refuse_given
+from effop_cli.settings.solver import TIGHT_TOLERANCE, Method, SolverSettings
 
 _SMALL = 1000
 
@@ -61,7 +62,7 @@ def effective_operator(
     direct, whole = partition.visible.columns(), partition.whole
     if method != "feshbach":
         given = {"lambda_": lambda_, "lambda_index": lambda_index, "damping": damping or None}
-        refuse_given(given, given, f"to --method {method}")
+        refuse_given(given, given, f"to `method='{method}'`")
         span = independent_directions(direct @ direct + partition.coupling.gram())
         if not span.shape[1]:
             raise UsageError("The visible rows of the matrix are all zero.")

@@ -55,7 +55,7 @@ def top_eigenpairs(
             return Eigenpairs(values, with_fixed_signs(vectors), residual)
         if dtype is np.float64:
             raise NumericalError(
-                f"The eigensolver stalled at a residual of {residual:.1e}. Try a larger --tol."
+                f"The eigensolver stalled at a residual of {residual:.1e}. Try a larger `tol`."
             )
         dtype = np.float64
     values, vectors = dense_eigenpairs(as_dense(operator))

@@ -116,8 +116,8 @@ def block_lanczos(
         # Pairs converge at a steady rate, and each check costs a dense eigenproblem.
         next_check = basis.size + min(basis.size // 2, 5 * (count - converged) // 2)
     raise NumericalError(
-        f"The eigensolver did not reach --tol {tol:g} with {basis.size:,} vectors."
-        " Try a larger --tol or a smaller --rank."
+        f"The eigensolver did not reach `tol={tol:g}` with {basis.size:,} vectors."
+        " Try a larger `tol` or a smaller `rank`."
     )
 
 
@@ -153,7 +153,7 @@ def _orthonormal(
         elif lengths[0] > before / 8:
             return _Step(block, link.astype(block.dtype), drift)
         norm, thoroughly = 1.0, True
-    raise NumericalError("The eigensolver could not keep its basis orthogonal. Try another --seed.")
+    raise NumericalError("The eigensolver could not keep its basis orthogonal. Try another `seed`.")
 
 
 def _transposed(block: Array) -> Array:

@@ -155,13 +155,13 @@ class IterativeResolvent(Resolvent):
             residual = block - self._shifted(solution)
             solution += self._approximate(residual)
             error = self.ratio * float((column_norms(residual) / norms).max())
-        raise NumericalError(f"The resolvent stalled at an error of {error:.1e}. Raise --tol.")
+        raise NumericalError(f"The resolvent stalled at an error of {error:.1e}. Raise `tol`.")
 
 
 def on_a_pole(shift: float) -> NumericalError:
     return NumericalError(
         f"λ = {shift:.10g} is an eigenvalue of the hidden block, which has no inverse there."
-        " Soften the pole with --damping, drop it with --rank, or move --lambda."
+        " Soften the pole with `damping`, drop it with `rank`, or move `lambda_`."
     )
 
 

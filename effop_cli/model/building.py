@@ -27,7 +27,7 @@ from effop_cli.linalg.arrays import Array
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
-from effop_cli.settings import TagSettings, TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.shards.interface import Backend
 
 
@@ -46,15 +46,15 @@ def build_parts(
         advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
         advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
         raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
-    _refuse_absent_fields(scan.fields, "--text-field", text.text_field)
+    _refuse_absent_fields(scan.fields, "text_field", text.text_field)
     if text.id_field and text.id_field != "none":
-        _refuse_absent_fields(scan.fields, "--id-field", [text.id_field])
+        _refuse_absent_fields(scan.fields, "id_field", [text.id_field])
     text_part = _text_part(scan, text, tokenizer)
     text_part.folders = list(filter(os.path.isdir, corpus))
     prefixes = {file: [scan.prefixes[path] for path in paths] for file, paths in tag_files.items()}
     own = TagPart(tags, scan.tags, aliases, len(scan.catalogue.ids), fields=scan.fields)
     tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)
-    _refuse_absent_fields(tag_part.fields, "--tag-field", tags.tag_field)
+    _refuse_absent_fields(tag_part.fields, "tag_field", tags.tag_field)
     return text_part, tag_part
 
 
@@ -78,10 +78,10 @@ def with_tag_files(
     return replace(own, raw=raw, sources=sources, unmatched_rows=unmatched, fields=fields)
 
 
-def _refuse_absent_fields(fields: Collection[str], flag: str, named: Sequence[str]) -> None:
+def _refuse_absent_fields(fields: Collection[str], keyword: str, named: Sequence[str]) -> None:
     if absent := [name for name in named if folded(name) not in fields]:
         known = f"the fields are {listed(sorted(fields), 12)}" if fields else "there are no fields"
-        raise InputError(f"Nothing has the {flag} {listed(absent)}; {known}.")
+        raise InputError(f"Nothing has the `{keyword}` {listed(absent)}; {known}.")
 
 
 def _text_part(scan: Scan, settings: TextSettings, tokenizer: Tokenizer) -> TextPart:

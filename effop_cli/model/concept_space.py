@@ -10,7 +10,7 @@ import numpy as np
 from effop_cli.linalg.arrays import Array, column_norms, reciprocal
 from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
-from effop_cli.settings import SolverSettings
+from effop_cli.settings.solver import SolverSettings
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ConceptSpace:
         self.rank = len(self.singular_values)
         if isinstance(settings.rank, int) and self.rank < settings.rank:
             model.listener.warning(
-                f"--rank {settings.rank} is above the rank of the text, so {self.rank} is used."
+                f"`rank={settings.rank}` is above the rank of the text, so {self.rank} is used."
             )
         self.settings: dict[str, Any] = {"rank": self.rank, "tol": self.tol, "seed": settings.seed}
         self.summary: dict[str, Any] = {"rank": self.rank, "residual": self.concepts.pairs.residual}

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -21,31 +21,23 @@ from effop_cli.model.storage import open_parts
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
-from effop_cli.settings import (
-    ExecutionSettings,
-    LoadOptions,
-    StrPath,
-    TagSettings,
-    TextSettings,
-    flag,
-    refuse_given,
-    refuse_unknown,
-    updated,
-)
+from effop_cli.settings import LOAD_GROUPS, StrPath
+from effop_cli.settings.checks import refuse_given, refuse_unknown
+from effop_cli.settings.declaration import keywords_of, updated
+from effop_cli.settings.reading import TagSettings, TextSettings
+from effop_cli.settings.running import ExecutionSettings
 from effop_cli.shards.dask import DaskBackend
 from effop_cli.shards.interface import Backend
 from effop_cli.shards.local import LocalBackend
 
 
-def load(
-    *corpus: StrPath, listener: Listener | None = None, **options: Unpack[LoadOptions]
-) -> Model:
+def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> Model:
     """Read folders and record files, or open one saved model. Keywords are the command's flags."""
-    refuse_unknown(options, LoadOptions)
+    refuse_unknown(options, keywords_of(*LOAD_GROUPS))
     text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
     execution = updated(ExecutionSettings(), options)
     if tags.tags:
-        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with --tags")
+        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
     paths = [os.fspath(path) for path in corpus] or [default_corpus()]
     listener = listener or Listener()
     backend: Backend = (
@@ -57,7 +49,7 @@ def load(
         elif len(paths) == 1:
             parts = _reopened(*open_parts(Path(paths[0]), backend), options, listener)
         else:
-            raise UsageError("A saved model stands alone. For new documents, use --for.")
+            raise UsageError("A saved model stands alone. For new documents, use `for_`.")
     except BaseException:
         backend.close()
         raise
@@ -87,9 +79,9 @@ def _reopened(
         )
         if asked[name] != saved[name] and not is_respelt:
             was = ", ".join(saved[name]) if isinstance(saved[name], tuple) else saved[name]
-            fitted = f"with {flag(name)} {was}" if was else "without it"
+            fitted = f"with `{name}={was!r}`" if was else "without it"
             raise UsageError(
-                f"{flag(name)} contradicts the model, which was fitted {fitted}."
+                f"`{name}` contradicts the model, which was fitted {fitted}."
                 " Leave it out, or run 'effop fit' again."
             )
     text.settings = asked_text
@@ -113,7 +105,7 @@ def _warn_of_idle_rules(model: Model, options: Mapping[str, Any]) -> None:
     tags = model.tags
     for glob in tags.settings.exclude_tag if options.get("exclude_tag") else ():
         if not any(matches_any(n, [glob]) for n in (*tags.raw.spellings, *tags.aliases.values())):
-            model.listener.warning(f"--exclude-tag {listed([glob])} matches no tag.")
+            model.listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
     if options.get("alias") and (idle := tags.aliases.keys() - map(folded, tags.raw.spellings)):
         model.listener.notice(f"No document has the alias {listed(sorted(idle))}.")
 

@@ -55,12 +55,12 @@ class Model:
             return self.tags.matrix
         if any(spelling.strip() for spelling in self.tags.raw.spellings):
             raise InputError(
-                "No tags are left after --min-tag-docs and --exclude-tag. Loosen them."
+                "No tags are left after `min_tag_docs` and `exclude_tag`. Loosen them."
             )
         fields = listed(sorted(self.tags.fields), 12)
         raise InputError(
             "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
-            " with 'tags:', or pass --tags FILE, --tag-field NAME or --folder-tags."
+            " with 'tags:', or pass `tags`, `tag_field` or `folder_tags`."
             + (f" The fields are {fields}." if fields else "")
         )
 

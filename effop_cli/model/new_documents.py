@@ -18,7 +18,8 @@ from effop_cli.linalg.operators import Sparse
 from effop_cli.model.building import with_tag_files
 from effop_cli.model.model import Model
 from effop_cli.model.tag_part import TagPart
-from effop_cli.settings import StrPath, TextSettings
+from effop_cli.settings import StrPath
+from effop_cli.settings.reading import TextSettings
 
 
 class NewDocuments(NamedTuple):

@@ -24,7 +24,8 @@ from effop_cli.linalg.eigenpairs import Eigenpairs
 from effop_cli.model.array_store import ArrayReader, ArrayWriter
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import Concepts, TextPart
-from effop_cli.settings import TagSettings, TextSettings, updated
+from effop_cli.settings.declaration import updated
+from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.shards.interface import Backend
 
 FORMAT = 1

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.tag_matrix import TagMatrix, tag_matrix
-from effop_cli.settings import TagSettings
+from effop_cli.settings.reading import TagSettings
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpai
 from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.svd import Eigenbasis, complete_svd, without_null_space
 from effop_cli.results import Listener
-from effop_cli.settings import LOOSE_TOLERANCE, TIGHT_TOLERANCE, TextSettings
+from effop_cli.settings.reading import TextSettings
+from effop_cli.settings.solver import LOOSE_TOLERANCE, TIGHT_TOLERANCE
 
 SMALL_SIDE = 1500
 

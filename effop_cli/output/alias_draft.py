@@ -1,4 +1,4 @@
-"""Merge candidates as a draft for `--alias`."""
+"""Merge candidates as a draft for `alias`."""
 
 import csv
 from pathlib import Path

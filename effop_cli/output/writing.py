@@ -11,7 +11,9 @@ from effop_cli.errors import InputError, UsageError
 from effop_cli.output.delimited import write_csv, write_tsv
 from effop_cli.output.json_object import write_json
 from effop_cli.results import Result
-from effop_cli.settings import Format, StrPath, require_choice
+from effop_cli.settings import StrPath
+from effop_cli.settings.checks import require_choice
+from effop_cli.settings.running import Format
 
 _FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".csv": "csv",
@@ -70,5 +72,5 @@ def _refuse_what_cannot_fit(result: Result, path: Path) -> None:
     if size > max(free, 10**8):
         raise InputError(
             f"{path} would take about {size / 1e9:,.1f} GB for {result.most_rows:,} rows, and"
-            f" {free / 1e9:,.1f} GB is free. Lower --top, or pipe the output, which is streamed."
+            f" {free / 1e9:,.1f} GB is free. Lower `top`, or pipe the output, which is streamed."
         )

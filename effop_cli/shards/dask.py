@@ -56,7 +56,7 @@ class DaskBackend:
         try:
             import distributed
         except ImportError:
-            raise missing_extra("--scheduler", "dask") from None
+            raise missing_extra("`scheduler`", "dask") from None
         self._dask: Any = distributed
         self._address = address
         try:
@@ -64,7 +64,7 @@ class DaskBackend:
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot reach a Dask scheduler at {address}. Start one with 'dask scheduler',"
-                " or leave out --scheduler."
+                " or leave out `scheduler`."
             ) from error
         try:
             self._require_workers()

@@ -25,7 +25,7 @@ def in_processes(
         for task in looking_ahead((pool.submit(function, item) for item in inputs), 2 * jobs):
             yield task.result()
     except BrokenProcessPool as error:
-        raise EffopError("A worker process died, perhaps out of memory. Try --jobs 1.") from error
+        raise EffopError("A worker process died, perhaps out of memory. Try `jobs=1`.") from error
     finally:
         pool.shutdown(kill_workers=True)
 

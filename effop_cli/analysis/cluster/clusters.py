@@ -1,7 +1,7 @@
 """`cluster`: groups of tags or of documents, numbered by size and labelled."""
 
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -14,28 +14,21 @@ from effop_cli.model.answer import answer
 from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result
-from effop_cli.settings import (
-    Items,
-    LsaOptions,
-    OperatorOptions,
-    refuse_given,
-    require,
-    require_choice,
-    solver_settings,
-)
+from effop_cli.settings.checks import refuse_given, require, require_choice
+from effop_cli.settings.choices import Items
+from effop_cli.settings.declaration import keywords_of
+from effop_cli.settings.solver import LsaOptions, SolverSettings, solver_settings
 
 
-def cluster(
-    model: Model, *, of: Items = "tags", n: int | None = None, **options: Unpack[OperatorOptions]
-) -> Result:
+def cluster(model: Model, *, of: Items = "tags", n: int | None = None, **options: Any) -> Result:
     """Group tags or documents into `n` clusters, or into a number that the summary explains."""
     require_choice("of", of, Items)
     require(n is None or n >= 1, "n", "must be at least 1")
-    settings = solver_settings(options, OperatorOptions)
+    settings = solver_settings(options, SolverSettings)
     if of == "tags":
         likeness = tag_likeness(model, settings)
         return tag_clusters(likeness, tag_groups(likeness, n))
-    refuse_given(options, options.keys() - LsaOptions.__annotations__.keys(), "to --of docs")
+    refuse_given(options, options.keys() - keywords_of(LsaOptions), "to `of='docs'`")
     space, ids = ConceptSpace(model, settings), model.text.catalogue.ids
     groups = doc_groups(model, space, replace(settings, rank=None), n)
     labels = doc_labels(model, groups.numbers)

@@ -11,7 +11,7 @@ from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.ranking import best
 from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
-from effop_cli.settings import SolverSettings
+from effop_cli.settings.solver import SolverSettings
 
 _FEW_CLASSES = 20
 _MOSTLY = 0.8

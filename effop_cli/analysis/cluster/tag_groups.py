@@ -33,7 +33,7 @@ def tag_groups(likeness: Likeness, count: int | None) -> Groups:
     require_few_tags(problem, "Clustering")
     known = np.flatnonzero(~np.isnan(likeness.matrix.diagonal))
     if not len(known):
-        raise InputError("No tag has evidence in the text to cluster by. Try --hidden none.")
+        raise InputError("No tag has evidence in the text to cluster by. Try `hidden='none'`.")
     affinity = np.maximum(likeness.matrix.block(known, known), 0) ** 2
     np.fill_diagonal(affinity, 0)
     cut = _cutter(affinity)
@@ -60,7 +60,7 @@ def tag_labels(problem: TagProblem, numbers: Array) -> list[str]:
 
 def at_most(count: int, available: int, noun: str, listener: Listener) -> int:
     if count > available:
-        listener.warning(f"-n {count} is more than the {counted(available, noun)} to cluster.")
+        listener.warning(f"`n={count}` is more than the {counted(available, noun)} to cluster.")
     return min(count, available)
 
 

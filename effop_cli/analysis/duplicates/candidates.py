@@ -1,7 +1,7 @@
 """`duplicates`: one ranked list of tags to merge, with the reasons."""
 
 import os
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
-from effop_cli.settings import ResolventOptions, StrPath, rows_wanted, solver_settings
+from effop_cli.settings import StrPath
+from effop_cli.settings.checks import rows_wanted
+from effop_cli.settings.solver import ResolventOptions, solver_settings
 
 _COLUMNS = ("tag", "other", "score", "reasons", "tag_docs", "other_docs", "shared_docs")
 _NO_NAME_MATCH = NameMatch("", 0.0, 0.0)
@@ -33,7 +35,7 @@ def duplicates(
     *,
     top: int | None = None,
     keep_apart: StrPath | None = None,
-    **options: Unpack[ResolventOptions],
+    **options: Any,
 ) -> Result:
     """Rank merge candidates. `keep_apart` is a file of pairs that were already refused."""
     settings, matrix = solver_settings(options, ResolventOptions), model.require_tags()

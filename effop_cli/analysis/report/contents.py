@@ -1,7 +1,7 @@
 """`report`: the main results about the tags, and the data for a page that shows them."""
 
 from base64 import b64encode
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +16,13 @@ from effop_cli.analysis.tags.related import nearest_tags
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.model.model import Model
 from effop_cli.results import Report, Result
-from effop_cli.settings import ResolventOptions, solver_settings
+from effop_cli.settings.solver import ResolventOptions, solver_settings
 
 _TAGS_DRAWN = 1000
 _MODES_OF_MANY_TAGS = 50
 
 
-def report(model: Model, **options: Unpack[ResolventOptions]) -> Report:
+def report(model: Model, **options: Any) -> Report:
     """Compute everything that `write_report` writes."""
     likeness = tag_likeness(model, solver_settings(options, ResolventOptions))
     groups, problem = tag_groups(likeness, None), likeness.operator.problem

@@ -7,7 +7,7 @@ import numpy as np
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
-from effop_cli.settings import as_tuple
+from effop_cli.settings.checks import as_tuple
 
 
 def list_tags(model: Model, *, tag: Sequence[str] = ()) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +12,9 @@ from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
-from effop_cli.settings import (
-    Matrix,
-    OperatorOptions,
-    as_tuple,
-    refuse_given,
-    require_choice,
-    rows_wanted,
-    solver_settings,
-)
+from effop_cli.settings.checks import as_tuple, refuse_given, require_choice, rows_wanted
+from effop_cli.settings.choices import Matrix
+from effop_cli.settings.solver import SolverSettings, solver_settings
 
 _COLUMNS = ("tag", "related", "similarity", "effective", "direct", "mediated", "shared_docs")
 _BELOW_ANY_SIMILARITY = -2.0
@@ -32,13 +26,13 @@ def tags(
     tag: Sequence[str] = (),
     top: int | None = None,
     matrix: Matrix | None = None,
-    **options: Unpack[OperatorOptions],
+    **options: Any,
 ) -> Result:
     """Relate the tags through the effective operator: all of them, or those named in `tag`."""
-    settings, names = solver_settings(options, OperatorOptions), as_tuple(tag)
+    settings, names = solver_settings(options, SolverSettings), as_tuple(tag)
     if matrix:
         require_choice("matrix", matrix, Matrix)
-        refuse_given({"top": top, "tag": names}, ["top", "tag"], "to --matrix")
+        refuse_given({"top": top, "tag": names}, ["top", "tag"], "to `matrix`")
     for name in names:
         model.require_tags().find(name)  # a misspelling fails before the long work
     likeness = tag_likeness(model, settings)

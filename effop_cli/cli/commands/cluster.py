@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 import effop_cli
-from effop_cli import settings
 from effop_cli.cli import options
 from effop_cli.cli.help import command
 from effop_cli.cli.session import session
+from effop_cli.settings.choices import Items
 
 
 @command("effop cluster corpus/", "effop cluster corpus/ --of docs -n 6 -o groups.csv")
-@click.option("--of", type=options.choice(settings.Items), help="[default: tags]")
+@click.option("--of", type=options.choice(Items), help="[default: tags]")
 @click.option("-n", type=click.IntRange(1), metavar="N", help="Clusters. [default: chosen]")
 @options.OPERATOR
 @options.OUTPUT

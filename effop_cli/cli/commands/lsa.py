@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 import effop_cli
-from effop_cli import settings
 from effop_cli.cli import options
 from effop_cli.cli.help import command
 from effop_cli.cli.session import session
+from effop_cli.settings.choices import Show
 
 
 @command("effop lsa corpus/", "effop lsa corpus/ --show term-term --top 5 -o terms.csv")
-@click.option("--show", type=options.choice(settings.Show), help="[default: concepts]")
+@click.option("--show", type=options.choice(Show), help="[default: concepts]")
 @options.top("Terms of a concept, or neighbours (10)")
 @options.new_corpus("Fold in this corpus, with --show doc-vectors.")
 @options.LSA

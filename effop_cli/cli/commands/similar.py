@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 import effop_cli
-from effop_cli import settings
 from effop_cli.cli import options
 from effop_cli.cli.help import command
 from effop_cli.cli.session import session
+from effop_cli.settings.choices import Find
 
 
 @command(
@@ -18,7 +18,7 @@ from effop_cli.cli.session import session
 @click.option("--doc", metavar="ID", help="or this document,")
 @click.option("--term", metavar="WORD", help="or this term,")
 @click.option("--queries", type=click.Path(), metavar="FILE", help="or each line or record here.")
-@click.option("--find", type=options.choice(settings.Find), help="[default: docs]")
+@click.option("--find", type=options.choice(Find), help="[default: docs]")
 @options.top("Matches for each query (10)")
 @options.LSA
 @options.OUTPUT

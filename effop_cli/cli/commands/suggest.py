@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 import effop_cli
-from effop_cli import settings
 from effop_cli.cli import options
 from effop_cli.cli.help import command
 from effop_cli.cli.session import session
+from effop_cli.settings.checks import refuse_given
 
 
 @command("effop suggest corpus/ --top 3", "effop suggest corpus/ --evaluate")
@@ -22,7 +22,7 @@ from effop_cli.cli.session import session
 def suggest(evaluate: bool, **parsed: Any) -> None:
     """Suggest tags for untagged or new documents."""
     if evaluate:
-        settings.refuse_given(parsed, ["for_"], "to --evaluate")
+        refuse_given(parsed, ["for_"], "to --evaluate")
     with session(parsed) as run:
         analysis = effop_cli.evaluate_suggestions if evaluate else effop_cli.suggest
         run.show(analysis(run.model, **run.options))

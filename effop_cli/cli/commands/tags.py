@@ -5,10 +5,13 @@ from typing import Any
 import click
 
 import effop_cli
-from effop_cli import settings
 from effop_cli.cli import options
 from effop_cli.cli.help import command
 from effop_cli.cli.session import session
+from effop_cli.settings.checks import refuse_given
+from effop_cli.settings.choices import Matrix
+from effop_cli.settings.declaration import keywords_of
+from effop_cli.settings.solver import SolverSettings
 
 
 @command(
@@ -18,7 +21,7 @@ from effop_cli.cli.session import session
 )
 @click.option("--tag", metavar="NAME", multiple=True, help="Only this tag. Repeatable.")
 @options.top("Neighbours of each tag (10)")
-@click.option("--matrix", type=options.choice(settings.Matrix), help="Show a whole matrix.")
+@click.option("--matrix", type=options.choice(Matrix), help="Show a whole matrix.")
 @click.option("--list", "listing", is_flag=True, help="List the tags, or one tag's documents.")
 @options.OPERATOR
 @options.OUTPUT
@@ -26,7 +29,7 @@ from effop_cli.cli.session import session
 def tags(listing: bool, **parsed: Any) -> None:
     """Show which tags are related, through the text they are on."""
     if listing:
-        unused = ["top", "matrix", *settings.OperatorOptions.__annotations__]
-        settings.refuse_given(parsed, unused, "to --list")
+        unused = ["top", "matrix", *keywords_of(SolverSettings)]
+        refuse_given(parsed, unused, "to --list")
     with session(parsed) as run:
         run.show((effop_cli.list_tags if listing else effop_cli.tags)(run.model, **run.options))

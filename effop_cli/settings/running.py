@@ -1,0 +1,21 @@
+"""Where the work runs, and the form in which its result is written."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from effop_cli.settings.checks import require
+from effop_cli.settings.declaration import Settings, option
+
+Format = Literal["table", "csv", "tsv", "json"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExecutionSettings(Settings):
+    HEADING = "Running"
+
+    jobs: int | None = option(None, "N", "The number of cores to use. [default: all]")
+    scheduler: str | None = option(None, "ADDRESS", "Run on this Dask cluster.")
+
+    def __post_init__(self) -> None:
+        require(self.jobs is None or self.jobs >= 1, "jobs", "must be at least 1")
+        require(None in (self.jobs, self.scheduler), "jobs", "does not go with `scheduler`")
