@@ -54,6 +54,7 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
         backend.close()
         raise
     model = Model(*parts, backend, listener)
+    model.paths = tuple(paths)
     listener.notice(_description(model))
     _warn_of_idle_rules(model, options)
     return model

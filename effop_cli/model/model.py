@@ -31,6 +31,7 @@ class Model:
 
     def __init__(self, text: TextPart, tags: TagPart, backend: Backend, listener: Listener) -> None:
         self.text, self.tags, self.backend, self.listener = text, tags, backend, listener
+        self.paths: tuple[str, ...] = ()
 
     @property
     def summary(self) -> Mapping[str, int]:
