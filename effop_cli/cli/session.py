@@ -1,7 +1,6 @@
 """What every command does around its one library call: check, load, and render."""
 
 import io
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,17 +62,9 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
         keyword: given.pop(keyword) for keyword in ("format", "raw_cells") if keyword in given
     }
     reading = {k: given.pop(k) for k in keywords_of(*LOAD_GROUPS) if k in given}
-    _limit_blas_threads(reading.get("jobs"))
     listener = ConsoleListener(given.pop("quiet", False))
     try:
         with effop_cli.load(*corpus, listener=listener, **reading) as model:
             yield Session(model, given, output, style, listener)
     finally:
         listener.stop_bars()
-
-
-def _limit_blas_threads(jobs: int | None) -> None:
-    """BLAS and OpenMP read these as they load, which they have not yet done."""
-    if jobs is not None and jobs >= 1:
-        for library in ("OMP", "OPENBLAS", "MKL"):
-            os.environ[f"{library}_NUM_THREADS"] = str(jobs)

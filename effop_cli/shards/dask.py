@@ -11,9 +11,12 @@ from typing import Any, Generic
 
 from effop_cli.errors import EffopError, InputError, missing_extra
 from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
+from effop_cli.shards.local import usable_cores
 
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 30
+_SECONDS_BETWEEN_CHECKS = 5  # that a slow task still has a worker
+_TASKS_PER_THREAD = 2  # one runs while the next travels
 
 
 class _Parcel:
@@ -59,6 +62,7 @@ class DaskBackend:
             raise missing_extra("`scheduler`", "dask") from None
         self._dask: Any = distributed
         self._address = address
+        self.cores = usable_cores()
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -71,7 +75,7 @@ class DaskBackend:
         except BaseException:
             self.close()
             raise
-        self.window = 2 * sum(self._client.nthreads().values())
+        self.window = _TASKS_PER_THREAD * sum(self._client.nthreads().values())
 
     def build(
         self, function: Callable[[Any], Answer], inputs: Iterable[Any], on_done: Callable[[], None]
@@ -96,7 +100,7 @@ class DaskBackend:
         with self._connected():
             while True:
                 try:
-                    return task.result(timeout=5)
+                    return task.result(timeout=_SECONDS_BETWEEN_CHECKS)
                 except TimeoutError:
                     self._require_workers()
 

@@ -20,6 +20,8 @@ class Shards(Protocol[Item_co]):
 
 
 class Backend(Protocol):
+    cores: int  # of this machine, for libraries that take a number of threads
+
     def build(
         self, function: Callable[[Any], Answer], inputs: Iterable[Any], on_done: Callable[[], None]
     ) -> Shards[Answer]:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, Generic
 
 from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
+from effop_cli.shards.threads import bound_threads
 
 _WORTH_PROCESSES = 3  # fewer shards are done before a process has started
 
@@ -29,8 +30,9 @@ class LocalShards(Generic[Item]):
 
 class LocalBackend:
     def __init__(self, jobs: int | None) -> None:
-        self._jobs = jobs or usable_cores()
+        self.cores = jobs or usable_cores()
         self._threads: ThreadPoolExecutor | None = None
+        self._lift_thread_bound = bound_threads(self, self.cores)
 
     def build(
         self, function: Callable[[Any], Answer], inputs: Iterable[Any], on_done: Callable[[], None]
@@ -38,12 +40,12 @@ class LocalBackend:
         inputs = iter(inputs)
         first = list(islice(inputs, _WORTH_PROCESSES))
         answers: Iterator[Answer]
-        if self._jobs == 1 or len(first) < _WORTH_PROCESSES:
+        if self.cores == 1 or len(first) < _WORTH_PROCESSES:
             answers = map(function, chain(first, inputs))
         else:
             from effop_cli.shards.processes import in_processes
 
-            answers = in_processes(function, chain(first, inputs), self._jobs)
+            answers = in_processes(function, chain(first, inputs), self.cores)
         values = []
         for answer in answers:
             values.append(answer)
@@ -56,13 +58,14 @@ class LocalBackend:
     def on_threads(
         self, function: Callable[..., Answer], calls: list[tuple[Any, ...]]
     ) -> Iterator[Answer]:
-        if self._jobs == 1 or len(calls) == 1:
+        if self.cores == 1 or len(calls) == 1:
             return (function(*call) for call in calls)
-        threads = self._threads = self._threads or ThreadPoolExecutor(self._jobs)
+        threads = self._threads = self._threads or ThreadPoolExecutor(self.cores)
         started = (threads.submit(function, *call) for call in calls)
-        return (task.result() for task in looking_ahead(started, self._jobs + 1))
+        return (task.result() for task in looking_ahead(started, self.cores + 1))
 
     def close(self) -> None:
+        self._lift_thread_bound()
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
             self._threads = None

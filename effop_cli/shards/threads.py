@@ -1,0 +1,47 @@
+"""Hold the threads of BLAS and OpenMP to a number of cores, for as long as a model is open.
+
+Those libraries have one setting for the whole process, so the tightest open bound applies.
+"""
+
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack
+
+_open_bounds: list[int] = []
+_restore = ExitStack()
+_changing = threading.RLock()  # garbage collection may lift a bound while another is being set
+
+
+def bound_threads(owner: object, cores: int) -> Callable[[], object]:
+    """Set a bound, and return the call that lifts it. The end of `owner` lifts it too."""
+    # Only a loaded library can be bounded, and SciPy brings a BLAS of its own, later than NumPy.
+    import scipy.linalg  # noqa: F401
+
+    with _changing:
+        _open_bounds.append(cores)
+        renew_thread_bounds()
+    return weakref.finalize(owner, _lift, cores)
+
+
+def renew_thread_bounds() -> None:
+    """Call this after a late import of a library with threads of its own, such as scikit-learn."""
+    with _changing:
+        _restore.close()
+        if _open_bounds:
+            _lower_to(min(_open_bounds))
+
+
+def _lower_to(cores: int) -> None:
+    from threadpoolctl import ThreadpoolController
+
+    for library in ThreadpoolController().lib_controllers:
+        if library.num_threads > cores:
+            _restore.callback(library.set_num_threads, library.num_threads)
+            library.set_num_threads(cores)
+
+
+def _lift(cores: int) -> None:
+    with _changing:
+        _open_bounds.remove(cores)
+        renew_thread_bounds()
