@@ -103,10 +103,16 @@ def test_a_tag_whose_documents_keep_no_term_has_no_similarity():
 COMMANDS = [
     "lsa", "lsa --show term-doc", "lsa --show doc-doc", "similar --text fig --find tags", "tags",
     "tags --hidden noise", "tags --hidden none", "tags --rank 1", "tags --method des-cloizeaux",
-    "tags --visible a", "tags --lambda -1", "tags --tag-weight raw", "spectrum",
+    "tags --visible [ab]", "tags --lambda -1", "tags --tag-weight raw", "spectrum",
     "spectrum --method feshbach", "spectrum --hidden noise", "explain --tag a", "cluster",
     "cluster --of docs", "cluster --of docs -n 3", "duplicates", "suggest", "suggest --evaluate",
     "audit",
+]  # fmt: skip
+GROCERIES = [
+    ("fig fig pear", "a"), ("fig pear", "a"), ("fig plum", "a", "b"), ("fig pear pear", "a"),
+    ("plum lime", "b"), ("plum plum date", "b"), ("plum lime lime", "b", "c"), ("lime date", "c"),
+    ("date date lime", "c"), ("date pear", "c", "d"), ("pear kiwi", "d"), ("kiwi kiwi fig", "d"),
+    ("fig pear kiwi",),
 ]  # fmt: skip
 TINY = st.lists(
     st.tuples(
@@ -126,3 +132,9 @@ def test_no_tiny_corpus_gives_nan_or_a_traceback(command, documents):
     done = CliRunner().invoke(effop, arguments, catch_exceptions=False)
     assert "NaN" not in done.stdout
     assert (done.exit_code == 0) != ("Error: " in done.stderr)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_tiny_corpus_that_has_an_answer_gets_it(command):
+    """The test above allows a refusal, so this one shows that each command can do better."""
+    assert rows(*command.split(), write_records(GROCERIES))
