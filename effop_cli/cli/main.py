@@ -18,6 +18,10 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 TERMINATED = 143
 
+_OBJECTS_BETWEEN_COLLECTIONS = 10**5  # imports and rows make many objects, and hardly any cycles
+# As a power of two. Idle BLAS threads would otherwise spin on the cores that sparse products need.
+_CYCLES_BEFORE_BLAS_SLEEPS = "12"
+
 
 class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -63,9 +67,8 @@ def effop() -> None:
 
 
 def run() -> None:
-    # Idle BLAS threads would otherwise spin on the cores that the sparse products need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    gc.set_threshold(10**5)  # imports and rows make many objects, and hardly any cycles
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", _CYCLES_BEFORE_BLAS_SLEEPS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a table in an ASCII locale
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that drafts are removed

@@ -1,49 +1,23 @@
 """The head of a result as a Rich table. Users' text is never markup, and is never cut."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions
-from rich.measure import Measurement
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from effop_cli.output.safe_text import on_one_line
+from effop_cli.output.table_columns import Listing, fitted_table
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
 
-_NUMBER_WIDTH = 10
-
-
-@dataclass(frozen=True)
-class _Listing:
-    """Items that wrap between one another, so that a name stays with its score."""
-
-    items: list[Text]
-
-    @property
-    def cell_len(self) -> int:
-        return sum(item.cell_len + 2 for item in self.items) - 2
-
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(1, self.cell_len)
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
-        line = self.items[0]
-        for item in self.items[1:]:
-            if (
-                line.cell_len + item.cell_len + 2 + (item is not self.items[-1])
-                <= options.max_width
-            ):
-                line = Text.assemble(line, ", ", item)
-            else:
-                yield Text.assemble(line, ",")
-                line = item
-        yield line
+_NUMBER_WIDTH = 10  # of a matrix's column, with its gap
+_LEAST_NUMBER_COLUMNS = 2  # of a matrix, however narrow the terminal
+_COLUMNS_ALWAYS_SHOWN = 8  # more than this is a matrix or a set of vectors, which may be cut
+_NAMES_IN_A_LINE = 3  # a name that fills more than a third of the line describes itself
 
 
 def write_table(result: Result, stream: TextIO) -> None:
@@ -70,12 +44,12 @@ def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]
         _add_captions(headings, lines, layout.captions, console.width)
     shown = [c for c, heading in enumerate(headings) if heading not in layout.omit]
     name_width = max((cell_len(str(line[0])) for line in lines), default=0)
-    most = 1 + max((console.width - name_width) // _NUMBER_WIDTH, 2)
-    if len(shown) > max(most, 8):
+    most = 1 + max((console.width - name_width) // _NUMBER_WIDTH, _LEAST_NUMBER_COLUMNS)
+    if len(shown) > max(most, _COLUMNS_ALWAYS_SHOWN):
         cut.append(f"{most} of {len(shown):,} columns")
         shown = shown[:most]
     if lines:
-        yield _table(
+        yield fitted_table(
             [headings[c] for c in shown], [[row[c] for row in lines] for c in shown], console
         )
     else:
@@ -91,48 +65,12 @@ def _add_captions(
 ) -> None:
     source = headings.index(captions.of)
     added = [captions.lookup(line[source]) for line in lines]
-    crowded = any(cell_len(line[source]) > width // 3 for line in lines)
+    crowded = any(cell_len(line[source]) > width // _NAMES_IN_A_LINE for line in lines)
     if crowded and any(isinstance(caption, str) for caption in added):
-        return  # so long a name describes itself
+        return
     headings.insert(source + 1, captions.heading)
     for line, caption in zip(lines, added, strict=True):
         line.insert(source + 1, caption)
-
-
-def _table(headings: list[str], columns: list[list[Any]], console: Console) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    cells = [_cells(column) for column in columns]
-    titles = [Text(on_one_line(heading)) for heading in headings]
-    widths = _widths([[t, *c] for t, c in zip(titles, cells, strict=True)], console.width)
-    for title, column, width in zip(titles, columns, widths, strict=True):
-        numeric = all(isinstance(value, int | float | None) for value in column)
-        table.add_column(
-            title,
-            justify="right" if numeric else "left",
-            style=None if table.columns else "cyan",
-            overflow="fold",
-            max_width=width,
-        )
-    for line in zip(*cells, strict=True):
-        table.add_row(*line)
-    return table
-
-
-def _widths(columns: list[list[Text | _Listing]], available: int) -> list[int]:
-    """Narrow the columns that can wrap between words before any that would break one."""
-    widths = [max(min(cell.cell_len, available) for cell in column) for column in columns]
-    texts = [
-        [t for c in column for t in (c.items if isinstance(c, _Listing) else [c])]
-        for column in columns
-    ]
-    longest_words = [
-        max(cell_len(w) for t in each for w in ["-", *t.plain.split()]) for each in texts
-    ]
-    floors = [max(word + 1, 20) for word in longest_words]
-    while sum(widths) + 2 * (len(widths) - 1) > available and max(widths) > 2:
-        widest = max(range(len(widths)), key=lambda c: (widths[c] > floors[c], widths[c]))
-        widths[widest] -= 1
-    return widths
 
 
 def _grouped(
@@ -156,35 +94,7 @@ def _grouped(
             name.append("" if score is None else f" {row[score]:z.2f}", "dim")
         if len(known) > len(items):
             items.append(Text(f"and {len(known) - len(items):,} more", "dim"))
-        return (*(group[0][c] for c in shared), _Listing(items or [Text("no evidence", "dim")]))
+        return (*(group[0][c] for c in shared), Listing(items or [Text("no evidence", "dim")]))
 
     groups = groupby(rows, itemgetter(headings.index(grouping.key)))
     return [*(headings[c] for c in shared), grouping.heading], (line(list(g)) for _, g in groups)
-
-
-def _cells(column: list[Any]) -> list[Text | _Listing]:
-    largest = max((abs(value) for value in column if isinstance(value, float)), default=0.0)
-    style = _float_style(largest)
-
-    def cell(value: Any) -> Text | _Listing:
-        match value:
-            case _Listing():
-                return value
-            case None:
-                return Text("-", "dim")
-            case float():
-                return Text(format(value, style))
-            case int():
-                return Text(f"{value:,}")
-            case list():
-                return Text(on_one_line(", ".join(value)))
-        return Text(on_one_line(value))
-
-    return [cell(value) for value in column]
-
-
-def _float_style(largest: float) -> str:
-    """One style serves a column, so that its points line up."""
-    if 0 < largest < 1e-3 or largest >= 1e7:
-        return ".1e"
-    return "z.4f" if largest < 0.1 else "z.3f" if largest < 100 else "z,.1f"

@@ -22,7 +22,8 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".txt": "table",
 }
 _OTHER_FORMATS = (".gz", ".zip", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".html", ".pdf")
-_BYTES_IN_A_CELL = 10
+_BYTES_IN_A_CELL = 10  # a low guess, so that only a hopeless file is refused
+_BYTES_ALWAYS_TRIED = 10**8  # a smaller file soon fails by itself, with the true cause
 
 
 def write(
@@ -69,7 +70,7 @@ def _write(result: Result, stream: TextIO, format: Format, raw_cells: bool) -> N
 def _refuse_what_cannot_fit(result: Result, path: Path) -> None:
     size = result.most_rows * len(result.headings) * _BYTES_IN_A_CELL
     free = shutil.disk_usage(path.resolve().parent).free
-    if size > max(free, 10**8):
+    if size > max(free, _BYTES_ALWAYS_TRIED):
         raise InputError(
             f"{path} would take about {size / 1e9:,.1f} GB for {result.most_rows:,} rows, and"
             f" {free / 1e9:,.1f} GB is free. Lower `top`, or pipe the output, which is streamed."
