@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from effop_cli.atomic import folder_kind
-from effop_cli.corpus.folders import is_corpus_file, is_excluded
+from effop_cli.corpus.folders import is_excluded
+from effop_cli.corpus.formats import is_corpus_file
 from effop_cli.corpus.locations import default_tag_files, is_model, same_file
 from effop_cli.errors import InputError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from effop_cli.corpus.documents import as_typed, composed
 from effop_cli.corpus.folders import file_name
-from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
+from effop_cli.corpus.formats import is_document_suffix
 
 AMBIGUOUS = -1
 
@@ -47,7 +47,7 @@ class DocNames:
         for doc_id, number in self.ids.items():
             path = _as_path(doc_id)
             stem, dot, suffix = path.rpartition(".")
-            forms = {path, stem} if dot + suffix.lower() in MARKUP_OF_SUFFIX else {path}
+            forms = {path, stem} if is_document_suffix(dot + suffix) else {path}
             for form in forms - {doc_id}:
                 paths[form] = AMBIGUOUS if form in paths else number
             for form in {form.rpartition("/")[2] for form in forms} - {doc_id}:

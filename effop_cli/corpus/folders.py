@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from effop_cli.atomic import folder_kind
 from effop_cli.corpus.documents import composed
-from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
-from effop_cli.corpus.text_files import file_type
+from effop_cli.corpus.formats import is_corpus_file
 
 TAG_FILE_NAMES = ("tags.csv", "tags.tsv", "tags.json")
 
@@ -21,10 +20,6 @@ class Listing(NamedTuple):
     files: list[tuple[str, str]]
     other_types: Counter[str]
     failures: list[str]
-
-
-def is_corpus_file(name: str) -> bool:
-    return file_type(name) in MARKUP_OF_SUFFIX or file_type(name) == ".jsonl"
 
 
 def is_excluded(relative: str, globs: Sequence[str]) -> bool:

@@ -1,22 +1,22 @@
 """Parse JSON with numbers kept as they are written, so that the tags 4.2 and 4.20 differ."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
 from effop_cli.errors import listed
 
+# An object's members in order. Unlike a dict, it loses nothing when a key repeats.
+Members = tuple[tuple[str, Any], ...]
 
-class Members(list[tuple[str, Any]]):
-    """An object's members in order. Unlike a dict, it loses nothing when a key repeats."""
-
-
+_CONTEXT = 20  # characters shown on either side of a fault
 _DECODER = json.JSONDecoder(
     parse_float=str,
     parse_int=str,
     parse_constant=lambda _: None,
-    object_pairs_hook=Members,
+    object_pairs_hook=tuple,
     strict=False,
 )
 
@@ -26,16 +26,28 @@ def parse_json(text: str, source: str, first_line: int) -> Any:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = place(source, first_line + error.lineno - 1)
-        near = " ".join(text[max(0, error.pos - 20) : error.pos + 20].split())
+        near = " ".join(text[max(0, error.pos - _CONTEXT) : error.pos + _CONTEXT].split())
         raise Unreadable(
             f"{where} is not valid JSON: {error.msg.removesuffix(' at')} near {listed([near])}."
             " JSON allows no comments, code fences or trailing commas."
         ) from None
     except RecursionError:
         raise Unreadable(f"{place(source, first_line)} {limits.TOO_DEEP}.") from None
-    if text.count("[") + text.count("{") > limits.NESTING and _is_too_deep(value):
+    if text.count("[") + text.count("{") > limits.NESTING and _is_too_deep([value]):
         raise Unreadable(f"{place(source, first_line)} {limits.TOO_DEEP}.")
     return value
+
+
+def plain_objects(lines: Sequence[str]) -> Sequence[Members]:
+    """Parse many lines in one sweep, or none of them unless each is a sound object and no more."""
+    try:
+        objects, ends = zip(*map(_DECODER.raw_decode, lines), strict=False)
+        "".join([line for line in lines if not line.isascii()]).encode()  # bytes that were not text
+    except (ValueError, RecursionError):
+        return ()
+    if set(map(type, objects)) != {tuple} or list(ends) != list(map(len, lines)):
+        return ()
+    return () if _is_too_deep(objects) else objects
 
 
 def strings_in(value: Any) -> list[str] | None:
@@ -45,13 +57,12 @@ def strings_in(value: Any) -> list[str] | None:
     return present if len(present) + items.count(None) == len(items) else None
 
 
-def _is_too_deep(value: Any) -> bool:
-    level = [value]
+def _is_too_deep(values: Sequence[Any]) -> bool:
+    level = [value for value in values if type(value) in (tuple, list)]
     for _ in range(limits.NESTING):
-        level = [
-            item[1] if isinstance(parent, Members) else item
-            for parent in level
-            if isinstance(parent, list)
-            for item in parent
-        ]
-    return any(isinstance(item, list) for item in level)
+        if not level:
+            break
+        children = [value for parent in level if type(parent) is tuple for _, value in parent]
+        children += [value for parent in level if type(parent) is list for value in parent]
+        level = [value for value in children if type(value) is tuple or type(value) is list]
+    return bool(level)

@@ -1,39 +1,35 @@
 """Cut a corpus into shards. The cuts depend on the input alone, never on the number of workers."""
 
-import io
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from effop_cli.atomic import folder_kind
 from effop_cli.corpus import limits
-from effop_cli.corpus.documents import Unreadable
+from effop_cli.corpus.batches import batches
+from effop_cli.corpus.documents import Document, Unreadable
 from effop_cli.corpus.folders import file_name, list_folder
-from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
-from effop_cli.corpus.pieces import (
-    BadFile,
-    ByteRange,
-    DocumentFile,
-    LineBatch,
-    Piece,
-    RowBatch,
-    Shard,
-    filled_lines,
-)
-from effop_cli.corpus.records import record_table
-from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile, file_type
+from effop_cli.corpus.formats import format_of, json_lines
+from effop_cli.corpus.formats.interface import CorpusFile, Piece, Reading, Shard
+from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile
 from effop_cli.errors import InputError, counted
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TextSettings
 
 SHARD_SIZE = 6 * limits.MEBIBYTE
 
-_RECORD_TYPES = (".jsonl", ".ndjson", ".csv", ".tsv")
-_ITEM_OVERHEAD = 100  # so that a shard of tiny records stays small in memory too
 
-Item = TypeVar("Item")
+@dataclass(frozen=True)
+class BadFile:
+    """A file that failed while the shards were being planned."""
+
+    reason: str
+    size: int = 0
+
+    def documents(self, reading: Reading) -> list[Document]:
+        raise Unreadable(self.reason)
 
 
 class Plan:
@@ -53,7 +49,7 @@ class Plan:
         ]
 
     def shards(self) -> Iterator[Shard]:
-        return _batches(self._pieces(), lambda piece: piece.size)
+        return (each.items for each in batches(self._pieces(), lambda p: p.size, SHARD_SIZE))
 
     def _list(self, source: str, listener: Listener) -> list[tuple[str, str]]:
         if source == STANDARD_INPUT:
@@ -63,7 +59,7 @@ class Plan:
         if kind := folder_kind(Path(source)):
             raise InputError(f"{source} is an effop {kind}, which cannot serve as documents here.")
         if not os.path.isdir(source):
-            if file_type(source) not in (*_RECORD_TYPES, *MARKUP_OF_SUFFIX):
+            if format_of(source) is None:
                 raise InputError(
                     f"Cannot read {source} as a corpus. Name a folder, or a .jsonl, .csv or .tsv"
                     " file; save a workbook as CSV UTF-8, and a JSON array as JSON Lines."
@@ -85,16 +81,10 @@ class Plan:
             else:
                 file = TextFile(os.path.abspath(path), path, encoding)
             id_prefix = f"{name}:" if len(self._files) > 1 else ""
+            source = CorpusFile(file, name, id_prefix, folder, self._settings, SHARD_SIZE)
             try:
                 with file.reading():
-                    if file_type(path) in MARKUP_OF_SUFFIX:
-                        yield DocumentFile(file, os.path.getsize(path), name, folder)
-                    elif file_type(path) in (".csv", ".tsv"):
-                        yield from _row_batches(file, id_prefix, self._settings)
-                    elif file.is_utf8 and not file.is_compressed and os.path.isfile(path):
-                        yield from _byte_ranges(file, id_prefix)
-                    else:
-                        yield from _line_batches(file, id_prefix)
+                    yield from (format_of(path) or json_lines.FORMAT).pieces(source)
             except Unreadable as error:
                 yield BadFile(str(error))
 
@@ -102,54 +92,3 @@ class Plan:
 def _prefix(source: str) -> str:
     folder = Path(source) if os.path.isdir(source) else Path(source).parent
     return f"{file_name(folder.as_posix())}/".removeprefix("./")
-
-
-def _byte_ranges(file: TextFile, id_prefix: str) -> Iterator[ByteRange]:
-    line = number = 1
-    with open(file.path, "rb") as stream:
-        while data := stream.read(SHARD_SIZE):
-            data += stream.readline(limits.RECORD_SIZE + 1)
-            if len(data) - data.rfind(b"\n", 0, -1) - 1 > limits.RECORD_SIZE:
-                raise file.overlong(line + data.count(b"\n", 0, -1))
-            yield ByteRange(file, len(data), id_prefix, number, line, stream.tell() - len(data))
-            for text in io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape"):
-                line += 1
-                number += not text.isspace()
-
-
-def _line_batches(file: TextFile, id_prefix: str) -> Iterator[LineBatch]:
-    def size(line: tuple[int, str]) -> int:
-        return len(line[1]) + _ITEM_OVERHEAD
-
-    number = 1
-    for lines in _batches(filled_lines(file.lines(), 1), size):
-        yield LineBatch(file, sum(map(size, lines)), id_prefix, number, lines)
-        number += len(lines)
-
-
-def _row_batches(file: TextFile, id_prefix: str, settings: TextSettings) -> Iterator[RowBatch]:
-    def size(row: tuple[int, list[str]]) -> int:
-        return sum(map(len, row[1])) + _ITEM_OVERHEAD
-
-    header, body = record_table(file, settings)
-    number = 1
-    for rows in _batches(body, size):
-        yield RowBatch(file, sum(map(size, rows)), id_prefix, number, header, rows)
-        number += len(rows)
-
-
-def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    filled = 0
-    try:
-        for item in items:
-            batch.append(item)
-            filled += size(item)
-            if filled >= SHARD_SIZE:
-                yield batch
-                batch, filled = [], 0
-    except Unreadable:
-        yield batch  # what came before the damage is still good
-        raise
-    if batch:
-        yield batch

@@ -10,7 +10,7 @@ import numpy as np
 
 from effop_cli.corpus.documents import place
 from effop_cli.corpus.planning import Plan
-from effop_cli.corpus.tag_cells import split_file_cells
+from effop_cli.corpus.tags.cells import split_file_cells
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.counting import CountedShard, Inventory, count_shard
@@ -21,6 +21,7 @@ from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.shards.interface import Backend, Shards
 
 _SKIPS_SHOWN = 10
+_HTML_SHARE = 0.2  # in fewer records, HTML is more likely their subject than their markup
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Scan:
     prefixes: dict[str, str]
     fields: set[str]
     skipped: int
+    texts: Strings | None = None  # as they were counted, where `keep_texts` asked for them
 
 
 def scan_corpus(
@@ -52,12 +54,13 @@ def scan_corpus(
     tokenizer: Tokenizer,
     backend: Backend,
     listener: Listener,
+    keep_texts: bool = False,
 ) -> Scan:
     plan = Plan(corpus, text, listener)
     done = count(1)
     listener.progress("Reading", 0, None)
     shards = backend.build(
-        partial(count_shard, text=text, tags=tags, tokenizer=tokenizer),
+        partial(count_shard, text=text, tags=tags, tokenizer=tokenizer, keep_texts=keep_texts),
         plan.shards(),
         lambda: listener.progress("Reading", next(done), None),
     )
@@ -75,14 +78,15 @@ def scan_corpus(
         listener.warning(f"Skipped {len(skipped) - _SKIPS_SHOWN:,} more.")
     _refuse_repeated_ids(catalogue.ids, parts)
     html = sum(part.html_records for part in parts)
-    if text.markup == "auto" and 5 * html > len(catalogue.ids):
+    if text.markup == "auto" and html > _HTML_SHARE * len(catalogue.ids):
         listener.warning(
             f"There is HTML in {counted(html, 'record')}. Pass `markup='html'` to take it out,"
             " or `markup='none'` to keep it."
         )
     fields = {field for part in parts for field in part.fields}
     assigned = _own_tags(parts, firsts, tags, listener)
-    return Scan(shards, firsts, catalogue, assigned, plan.prefixes, fields, len(skipped))
+    texts = Strings.joined(list(shards.map(getattr, "texts"))) if keep_texts else None
+    return Scan(shards, firsts, catalogue, assigned, plan.prefixes, fields, len(skipped), texts)
 
 
 def _own_tags(

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from effop_cli.corpus.documents import Document
-from effop_cli.corpus.markup import looks_like_html
-from effop_cli.corpus.pieces import Shard, ShardReader
+from effop_cli.corpus.formats.html import looks_like_html
+from effop_cli.corpus.formats.interface import Shard
+from effop_cli.corpus.reading import read_shard
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.strings import Strings
 from effop_cli.features.term_counts import Counts, count_texts
@@ -20,6 +21,7 @@ from effop_cli.settings.reading import TagSettings, TextSettings
 
 _TITLE_LENGTH = 100
 _SNIPPET_LENGTH = 140
+_PREVIEWED = 2000  # characters in which a title and a snippet are looked for
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,13 @@ class Inventory:
 class CountedShard:
     counts: Counts
     inventory: Inventory
+    texts: Strings | None = None
 
 
 def count_shard(
-    shard: Shard, text: TextSettings, tags: TagSettings, tokenizer: Tokenizer
+    shard: Shard, text: TextSettings, tags: TagSettings, tokenizer: Tokenizer, keep_texts: bool
 ) -> CountedShard:
-    reader = ShardReader(text, tags)
-    documents = list(reader.documents(shard))  # reading and counting in turn would thrash the cache
+    documents, reading = read_shard(shard, text, tags)
     cells: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for number, document in enumerate(documents):
         for cell in document.tag_cells:
@@ -62,17 +64,17 @@ def count_shard(
         lines=np.array([document.line for document in documents], np.int64),
         tags=Assignments.of((n, tag) for n, each in enumerate(documents) for tag in each.tags),
         tag_cells={source: Assignments.of(pairs) for source, pairs in cells.items()},
-        fields=reader.records.fields_seen,
+        fields=reading.fields,
         html_records=sum(each.line > 0 and looks_like_html(each.text) for each in documents),
-        skipped=reader.skipped,
+        skipped=reading.skipped,
     )
-    texts = (f"{each.title}\n{each.text}" if each.title else each.text for each in documents)
-    counts = count_texts(texts, tokenizer)
-    return CountedShard(counts, inventory)
+    texts = [f"{each.title}\n{each.text}" if each.title else each.text for each in documents]
+    kept = Strings.of(texts) if keep_texts else None
+    return CountedShard(count_texts(texts, tokenizer), inventory, kept)
 
 
 def _title_and_snippet(document: Document) -> tuple[str, str]:
-    title, rest = document.title, document.text[:2000].lstrip()
+    title, rest = document.title, document.text[:_PREVIEWED].lstrip()
     if not title:
         title, _, rest = rest.partition("\n")
         title = title.lstrip("# ")

@@ -9,7 +9,7 @@ import numpy as np
 from effop_cli.corpus.doc_names import DocNames
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_tag_files
-from effop_cli.corpus.tag_files import read_tag_file, tag_side_file
+from effop_cli.corpus.tags.files import read_tag_file, tag_side_file
 from effop_cli.errors import InputError, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.corpus_scan import Scan, scan_corpus

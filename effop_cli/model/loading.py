@@ -10,8 +10,8 @@ import numpy as np
 
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_corpus, is_model
-from effop_cli.corpus.tag_files import tag_side_file
-from effop_cli.corpus.tag_pairs import read_aliases
+from effop_cli.corpus.tags.files import tag_side_file
+from effop_cli.corpus.tags.pairs import read_aliases
 from effop_cli.errors import UsageError, counted, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.tag_matrix import matches_any

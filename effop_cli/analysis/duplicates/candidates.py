@@ -8,8 +8,8 @@ import numpy as np
 from effop_cli.analysis.duplicates.pair_evidence import Pairs, pair_evidence
 from effop_cli.analysis.duplicates.tag_names import NameMatch, name_matches
 from effop_cli.analysis.duplicates.twins import twin_chances
-from effop_cli.corpus.tag_files import tag_side_file
-from effop_cli.corpus.tag_pairs import read_pairs
+from effop_cli.corpus.tags.files import tag_side_file
+from effop_cli.corpus.tags.pairs import read_pairs
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.ranking import best

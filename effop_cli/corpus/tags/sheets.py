@@ -5,15 +5,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from effop_cli.corpus.documents import folded, place
-from effop_cli.corpus.markup import MARKUP_OF_SUFFIX
-from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
-from effop_cli.corpus.tag_columns import TagColumns, is_mark, is_tag_heading, tag_columns
+from effop_cli.corpus.formats import is_document_suffix
+from effop_cli.corpus.formats.delimited import read_sheet
+from effop_cli.corpus.formats.tables import HEADER_WITHIN, SheetRow
+from effop_cli.corpus.tags.columns import TagColumns, is_mark, is_tag_heading, tag_columns
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, listed
 from effop_cli.results import Listener
 
 _DOC_HEADINGS = ("doc", "document", "doc_id", "file", "filename", "file name", "path", "id")
-_HEAD_ROWS = 2000
+_SCORED_ROWS = 200  # enough to choose a delimiter
+_SAMPLED_ROWS = 2000  # enough to choose the column of documents
 
 
 class TagRow(NamedTuple):
@@ -38,14 +40,14 @@ def read_tag_sheet(
 ) -> TagSheet:
     """Read a sheet in any of its layouts. `fields` are the user's names for tag columns."""
 
-    def sense(rows: list[SheetRow]) -> float:
-        split = [row for row in rows[:200] if len(row.cells) > 1]
+    def score(rows: list[SheetRow]) -> float:
+        split = [row for row in rows[:_SCORED_ROWS] if len(row.cells) > 1]
         headed = any(
             is_tag_heading(folded(c), fields) for row in split[:HEADER_WITHIN] for c in row.cells
         )
         return headed + sum(any(map(names_a_document, row.cells)) for row in split)
 
-    rows = list(sheet_rows(file, sense))
+    rows = list(read_sheet(file, score).rows)
     if not rows:
         return TagSheet([], set())
     # The others may name fields of the documents themselves.
@@ -71,7 +73,7 @@ def _doc_column(
     rows: list[SheetRow], names_a_document: Callable[[str], bool], fields: Sequence[str]
 ) -> int:
     """Take a column headed as such that names documents, else the one that names the most."""
-    head = list(islice(rows, 0, None, len(rows) // _HEAD_ROWS + 1))
+    head = list(islice(rows, 0, None, len(rows) // _SAMPLED_ROWS + 1))
     columns: dict[int, set[str]] = {}
     for row in head:
         for column, cell in enumerate(row.cells):
@@ -102,7 +104,7 @@ def _header(
         of_tags = any(is_tag_heading(folded(cell), fields) for cell in row.cells)
         if of_docs and of_tags:
             return row  # even where a document happens to be called doc.txt
-        is_file_name = len(row.cells) > 1 and file_type(row.cell(doc_column)) in MARKUP_OF_SUFFIX
+        is_file_name = len(row.cells) > 1 and is_document_suffix(file_type(row.cell(doc_column)))
         if names_a_document(row.cell(doc_column)) or is_file_name:
             break
         if len(row.cells) > 1:

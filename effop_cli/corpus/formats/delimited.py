@@ -1,32 +1,29 @@
-"""Rows of a CSV or TSV file, under the delimiter that makes sense of it."""
+"""CSV and TSV files, read under the delimiter that suits them best."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import NamedTuple
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
+from effop_cli.corpus.formats.interface import CorpusFile, Format
+from effop_cli.corpus.formats.tables import (
+    RowBatch,
+    Score,
+    Sheet,
+    SheetRow,
+    header_score,
+    record_table,
+    row_batches,
+)
 from effop_cli.corpus.text_files import TextFile, file_type
 
-HEADER_WITHIN = 30  # rows, as titles and notes may stand above a header
-
-_SAMPLE_SIZE = 2**18
+_SAMPLE_SIZE = 2**18  # characters on which each delimiter is tried
 
 
-class SheetRow(NamedTuple):
-    """A row's first line, and its trimmed cells up to the last one that is not empty."""
-
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-def sheet_rows(file: TextFile, sense: Callable[[list[SheetRow]], float]) -> Iterator[SheetRow]:
-    """Yield the rows that are not empty. `sense` scores the head of each possible reading."""
+def read_sheet(file: TextFile, score: Score) -> Sheet:
+    """Read under the delimiter that gives the head of the file the best `score`."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_SIZE))
     lines = _checked_lines(file)
     head, size = [], 0
@@ -36,14 +33,20 @@ def sheet_rows(file: TextFile, sense: Callable[[list[SheetRow]], float]) -> Iter
         if size > _SAMPLE_SIZE:
             break
 
-    def score(delimiter: str) -> float:
+    def score_under(delimiter: str) -> float:
         rows: list[SheetRow] = []
         with suppress(Unreadable):  # the head may end inside a quoted cell
             rows.extend(_rows(head, delimiter, file))
-        return sense(rows)
+        return score(rows)
 
-    delimiter = max("\t,;|" if file_type(file.path) == ".tsv" else ",;\t|", key=score)
-    yield from _rows(chain(head, lines), delimiter, file)
+    likeliest_first = "\t,;|" if file_type(file.path) == ".tsv" else ",;\t|"
+    delimiter = max(likeliest_first, key=score_under)
+    return Sheet(file.name, _rows(chain(head, lines), delimiter, file), delimiter)
+
+
+def _pieces(source: CorpusFile) -> Iterator[RowBatch]:
+    sheet = read_sheet(source.file, header_score(source.settings))
+    return row_batches(source, record_table(sheet, source.settings))
 
 
 def _checked_lines(file: TextFile) -> Iterator[str]:
@@ -92,3 +95,6 @@ def _rows(lines: Iterable[str], delimiter: str, file: TextFile) -> Iterator[Shee
                 yield SheetRow(line, cells)
         number, size = number + len(pending), 0
         pending.clear()
+
+
+FORMAT = Format("csv", (".csv", ".tsv"), _pieces)

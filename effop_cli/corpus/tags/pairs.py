@@ -1,7 +1,8 @@
 """Files with two tags to a row: aliases, and pairs to keep apart."""
 
 from effop_cli.corpus.documents import composed, folded, place
-from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow, sheet_rows
+from effop_cli.corpus.formats.delimited import read_sheet
+from effop_cli.corpus.formats.tables import HEADER_WITHIN, SheetRow
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, listed
 
@@ -11,10 +12,10 @@ _HEADERS = (("alias", "canonical"), ("tag", "other"))
 def read_pairs(file: TextFile) -> list[tuple[str, str]]:
     """Read the first two columns, or the two named ones. A row that starts `# ` is a comment."""
 
-    def sense(rows: list[SheetRow]) -> float:
+    def rows_with_pairs(rows: list[SheetRow]) -> float:
         return sum(len(row.cells) > 1 for row in rows if not _is_comment(row))
 
-    rows = [row for row in sheet_rows(file, sense) if not _is_comment(row)]
+    rows = [row for row in read_sheet(file, rows_with_pairs).rows if not _is_comment(row)]
     columns = [0, 1]
     for number, row in enumerate(rows[:HEADER_WITHIN]):
         headings = [folded(cell) for cell in row.cells]

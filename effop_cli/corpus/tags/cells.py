@@ -8,6 +8,7 @@ from effop_cli.results import Listener
 
 SEPARATORS = (";", "|", ",", "\n")
 
+_RECURRING = 0.75  # words recur where at most this share of them are distinct
 _ANGLED = re.compile(r"(?:<[^<>]++>\s*+)++")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _LIST_ITEM = re.compile(rf"""{_QUOTED}|[^\s,\[\]{{}}"'][^,\[\]{{}}]*+""")
@@ -56,7 +57,7 @@ def _separator_warning(
         return None
     phrases = [cell for cell in set(cells) if len(cell.split()) > 1]
     words = [word for phrase in phrases for word in phrase.split()]
-    recurring = len(set(words)) <= 0.75 * len(words) or set(words) & set(cells)
+    recurring = len(set(words)) <= _RECURRING * len(words) or set(words) & set(cells)
     if not phrases or 2 * len(phrases) < len(set(cells)) or not recurring:
         return None
     return (

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.corpus.documents import folded, place
-from effop_cli.corpus.json_values import Members, parse_json, strings_in
-from effop_cli.corpus.tag_cells import split_file_cells
-from effop_cli.corpus.tag_sheets import TagRow, TagSheet, read_tag_sheet
+from effop_cli.corpus.json_values import parse_json, strings_in
+from effop_cli.corpus.tags.cells import split_file_cells
+from effop_cli.corpus.tags.sheets import TagRow, TagSheet, read_tag_sheet
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.results import Listener
@@ -79,9 +79,9 @@ def read_tag_file(
 
 def _json_rows(file: TextFile) -> Iterator[TagRow]:
     text = file.read("a JSON tag file", limits.JSON_TAG_FILE_SIZE)
-    members = parse_json(text, file.name, 1) if text.strip() else Members()
+    members = parse_json(text, file.name, 1) if text.strip() else ()
     shape = 'Write it as {"a.txt": ["one tag", "another"]}.'
-    if not isinstance(members, Members):
+    if not isinstance(members, tuple):
         raise InputError(f"{file.name} is not an object that maps documents to tags. {shape}")
     for doc, value in members:
         tags = strings_in(value)

@@ -9,7 +9,7 @@ import yaml
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
-from effop_cli.corpus.tag_cells import split_cells
+from effop_cli.corpus.tags.cells import split_cells
 
 _OPENING = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n")
 _CLOSING = {

@@ -1,0 +1,60 @@
+"""Which fields of a record or a header hold the id, the title, the text and the tags."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from effop_cli.corpus.documents import folded
+from effop_cli.errors import listed
+from effop_cli.settings.reading import TagSettings, TextSettings
+
+NUMBERED_TAG_COLUMN = re.compile(r"tag[ _-]?\d+")
+
+_FIELDS_SHOWN = 12
+
+
+class Positions(NamedTuple):
+    """The places of each kind of field in a record. `single_tags` are never split."""
+
+    id: list[int]
+    title: list[int]
+    text: list[int]
+    tags: list[int]
+    single_tags: set[int]
+
+
+@lru_cache
+def positions(names: tuple[str, ...], text: TextSettings, tags: TagSettings) -> Positions:
+    keys = [folded(name) for name in names]
+
+    def places(*wanted: str) -> list[int]:
+        return [place for name in wanted for place, key in enumerate(keys) if key == name]
+
+    single = {i for i, key in enumerate(keys) if key == "tag" or NUMBERED_TAG_COLUMN.fullmatch(key)}
+    unasked = set() if tags.tags or tags.tag_field else single
+    title_is_taken = "title" in (*text_keys(text), *tag_keys(tags))
+    return Positions(
+        id=[] if text.id_field == "none" else places(folded(text.id_field or "id"))[:1],
+        title=[] if title_is_taken else places("title"),
+        text=places(*text_keys(text)),
+        tags=sorted({*places(*tag_keys(tags)), *unasked}),
+        single_tags=single,
+    )
+
+
+def text_keys(settings: TextSettings) -> tuple[str, ...]:
+    return tuple(map(folded, settings.text_field)) or ("text",)
+
+
+def tag_keys(settings: TagSettings) -> tuple[str, ...]:
+    """Name the fields that hold tags. There are none where a named tag file replaces them."""
+    return () if settings.tags else tuple(map(folded, settings.tag_field)) or ("tags", "tag")
+
+
+def missing_text(where: str, settings: TextSettings, found: Sequence[str]) -> str:
+    return (
+        f"{where} has no field {listed(text_keys(settings))}; its fields are"
+        f" {listed(found, _FIELDS_SHOWN) or 'none'}. Name the one that holds the text with"
+        " `text_field`."
+    )

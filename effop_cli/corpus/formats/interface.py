@@ -1,0 +1,73 @@
+"""What a format provides, and what it is given."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from effop_cli.corpus.documents import Document, Unreadable
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.errors import InputError
+from effop_cli.settings.reading import TagSettings, TextSettings
+
+
+class CorpusFile(NamedTuple):
+    """A file to be cut into pieces of at most about `piece_size` characters.
+
+    `id` serves a file that is one document, and `id_prefix` its records where they have no ids.
+    """
+
+    file: TextFile
+    id: str
+    id_prefix: str
+    folder: str
+    settings: TextSettings
+    piece_size: int
+
+
+class Page(NamedTuple):
+    """How to read a file that is one document."""
+
+    plain_text: Callable[[str], str]
+    has_front_matter: bool = False
+    split_title: Callable[[str], tuple[str, str]] | None = None
+
+
+@dataclass
+class Reading:
+    """The settings under which a shard is read, and what has been met in it so far.
+
+    `markup` is the kind that the user has asked to take out of everything.
+    """
+
+    text: TextSettings
+    tags: TagSettings
+    markup: Page | None
+    fields: set[str] = field(default_factory=set)
+    skipped: list[str] = field(default_factory=list)
+
+    def skip(self, error: Unreadable) -> None:
+        if not self.text.skip_bad:
+            raise InputError(f"{error} (`skip_bad` goes on without it.)") from None
+        self.skipped.append(str(error))
+
+
+class Piece(Protocol):
+    """A picklable description of a part of a corpus, which any worker can read."""
+
+    @property
+    def size(self) -> int: ...
+
+    def documents(self, reading: Reading) -> Iterable[Document]: ...
+
+
+Shard = Sequence[Piece]
+
+
+class Format(NamedTuple):
+    """Files with the suffixes `in_folders` are read unasked; the others must be named."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    pieces: Callable[[CorpusFile], Iterator[Piece]]
+    in_folders: tuple[str, ...] = ()
+    page: Page | None = None

@@ -1,0 +1,103 @@
+"""JSON Lines: one object on each line."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
+from effop_cli.corpus.documents import Unreadable, place
+from effop_cli.corpus.formats.interface import CorpusFile, Format, Piece
+from effop_cli.corpus.formats.records import Record, RecordBatch
+from effop_cli.corpus.json_values import Members, parse_json, plain_objects
+
+_OPENING_BRACE = ord("{")
+
+
+class _Lines(RecordBatch[str]):
+    def records(self, lines: Sequence[int], items: Sequence[str]) -> Iterable[Record]:
+        objects = plain_objects(items) or map(self._object, lines, items)
+        return [tuple(zip(*members, strict=False)) or ((), ()) for members in objects]  # type: ignore[misc]
+
+    def _object(self, line: int, text: str) -> Members:
+        where = place(self.file.name, line)
+        self.file.check_decoded(text, line)
+        if text.lstrip().startswith("[") or text.strip() == "{":
+            raise Unreadable(
+                f"{where} starts a JSON array or an indented object, but"
+                " JSON Lines has one whole object on each line. jq -c converts it."
+            )
+        members = parse_json(text.removeprefix("\ufeff"), self.file.name, line)
+        if not isinstance(members, tuple):
+            raise Unreadable(f"{where} is not a JSON object.")
+        return members
+
+
+@dataclass(frozen=True)
+class ByteRange(_Lines):
+    """Whole lines of an uncompressed file, which a worker reads for itself."""
+
+    first_line: int
+    start: int
+
+    def items(self) -> tuple[list[int], list[str]]:
+        with self.file.reading(), open(self.file.path, "rb") as stream:
+            stream.seek(self.start)
+            raw = _split_lines(stream.read(self.size))
+        blank = set(_blank_lines(raw))
+        filled = [number for number in range(len(raw)) if number not in blank]
+        texts = [raw[number].decode(errors="surrogateescape").rstrip("\r\n") for number in filled]
+        return [self.first_line + number for number in filled], texts
+
+
+@dataclass(frozen=True)
+class LineBatch(_Lines):
+    """Lines from a stream that can only be read in order, each with its number."""
+
+    lines: list[tuple[int, str]]
+
+    def items(self) -> tuple[list[int], list[str]]:
+        return [line for line, _ in self.lines], [text.rstrip("\n") for _, text in self.lines]
+
+
+def _pieces(source: CorpusFile) -> Iterator[Piece]:
+    file = source.file
+    can_seek = file.is_utf8 and not file.is_compressed and os.path.isfile(file.path)
+    return _byte_ranges(source) if can_seek else _line_batches(source)
+
+
+def _byte_ranges(source: CorpusFile) -> Iterator[ByteRange]:
+    file, line, number = source.file, 1, 1
+    with open(file.path, "rb") as stream:
+        while data := stream.read(source.piece_size):
+            data += stream.readline(limits.RECORD_SIZE + 1)
+            if len(data) - data.rfind(b"\n", 0, -1) - 1 > limits.RECORD_SIZE:
+                raise file.overlong(line + data.count(b"\n", 0, -1))
+            start = stream.tell() - len(data)
+            yield ByteRange(file, len(data), source.id_prefix, number, line, start)
+            lines = _split_lines(data)
+            line += len(lines)
+            number += len(lines) - len(_blank_lines(lines))
+
+
+def _split_lines(data: bytes) -> list[bytes]:
+    """`readlines` is several times faster than `splitlines`, but knows only the newline."""
+    return data.splitlines(keepends=True) if b"\r" in data else io.BytesIO(data).readlines()
+
+
+def _blank_lines(lines: list[bytes]) -> list[int]:
+    return [
+        number
+        for number, line in enumerate(lines)
+        if line[0] != _OPENING_BRACE and not line.decode("utf-8-sig", "replace").strip()
+    ]
+
+
+def _line_batches(source: CorpusFile) -> Iterator[LineBatch]:
+    filled = ((n, text) for n, text in enumerate(source.file.lines(), 1) if not text.isspace())
+    for batch in batches(filled, lambda line: len(line[1]) + ITEM_OVERHEAD, source.piece_size):
+        yield LineBatch(source.file, batch.size, source.id_prefix, batch.first_number, batch.items)
+
+
+FORMAT = Format("jsonl", (".jsonl", ".ndjson"), _pieces, in_folders=(".jsonl",))
