@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from effop_cli.features.strings import Strings
-from effop_cli.learning.neighbours import Queries, neighbours
+from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
 from effop_cli.linalg.arrays import Array, spans
 from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import Stream, answer, cells
@@ -20,7 +20,9 @@ from effop_cli.settings.checks import refuse_given, require_choice, rows_wanted
 from effop_cli.settings.choices import Show
 from effop_cli.settings.solver import LsaOptions, solver_settings
 
-_VECTORS_IN_A_BLOCK = 1024
+_VECTORS_IN_A_BLOCK = 1024  # made into rows at once, as Python's numbers take much memory
+_CONCEPTS_IN_A_BLOCK = 16  # copied out of U at once, so that each is read in order
+_LINES_SHOWN = 25  # about one screen
 
 
 def lsa(
@@ -38,18 +40,18 @@ def lsa(
     if show.endswith("vectors"):
         refuse_given({"top": top}, ["top"], "to vectors")
     space = ConceptSpace(model, solver_settings(options, LsaOptions))
-    top = 10 if top is None else top
+    top = USUAL_TOP if top is None else top
     settings = space.settings | {"show": show}
     rows: list[Row] | Stream
     if show == "concepts":
         columns = ["concept", "singular_value", "eigenvalue", "share", "terms"]
         rows = _concepts(space, rows_wanted(top, len(space.vectors)))
         kept = f"{space.rank:,} concepts hold {sum(row[3] for row in rows):.0%} of the text."
-        layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=25)
+        layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=_LINES_SHOWN)
     elif show.endswith("vectors"):
         columns = [show.removesuffix("-vectors"), *(f"c{i + 1}" for i in range(space.rank))]
         rows = _vectors(model, space, columns[0], for_)
-        layout = Layout(title=f"Vectors of {columns[0]}s", head=25)
+        layout = Layout(title=f"Vectors of {columns[0]}s", head=_LINES_SHOWN)
     else:
         columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
         grouping = Grouping("a", "b", "similarity", "b, by similarity")
@@ -61,7 +63,7 @@ def lsa(
 def _concepts(space: ConceptSpace, top: int) -> list[Row]:
     terms, total = space.text.vocabulary.terms, float((space.text.matrix.doc_lengths**2).sum())
     rows: list[Row] = []
-    for span in spans(space.rank, 16):
+    for span in spans(space.rank, _CONCEPTS_IN_A_BLOCK):
         loadings = space.vectors[:, span].copy().T
         for sigma, column in zip(space.singular_values[span].tolist(), loadings, strict=True):
             names = [terms[term] for term in best(column, top)]

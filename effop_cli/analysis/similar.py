@@ -9,7 +9,7 @@ import numpy as np
 from effop_cli.effective.problem import TagProblem
 from effop_cli.errors import InputError, UsageError, listed, unknown_name
 from effop_cli.features.strings import Strings
-from effop_cli.learning.neighbours import Queries, neighbours
+from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
 from effop_cli.linalg.arrays import Array, column_norms, reciprocal
 from effop_cli.linalg.operators import Sparse
 from effop_cli.model.answer import answer
@@ -55,7 +55,7 @@ def similar(
     else:
         targets, matches = _tags(model, space, settings, from_terms)
     asked = Queries(names, points, own if find == ("terms" if from_terms else "docs") else None)
-    top = 10 if top is None else top
+    top = USUAL_TOP if top is None else top
     found = neighbours(asked, targets, matches, rows_wanted(top, len(matches)), model.listener)
     if queries is None:
         titles = Captions("title", "match", model.text.title_of) if find == "docs" else None

@@ -12,6 +12,8 @@ from effop_cli.model.answer import Stream, cells
 from effop_cli.model.concept_space import Targets
 from effop_cli.results import Listener, Row
 
+USUAL_TOP = 10  # as many matches as people read
+
 
 class Queries(NamedTuple):
     """`points` gives a block of them. `own` has their indices, if they are among the targets."""

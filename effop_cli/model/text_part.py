@@ -17,22 +17,13 @@ from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
 from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.svd import Eigenbasis, complete_svd, without_null_space
+from effop_cli.model.concepts import Concepts, usual_rank
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TextSettings
 from effop_cli.settings.solver import LOOSE_TOLERANCE, TIGHT_TOLERANCE
 
 SMALL_SIDE = 1500
-
-
-@dataclass
-class Concepts:
-    """σ² and U as solved for `rank`, `tol` and `seed`. There are fewer where W's rank is lower."""
-
-    pairs: Eigenpairs
-    rank: int
-    tol: float
-    seed: int
-    doc_lengths: Array | None = None
+_RESIDUALS_CHECKED = 8  # of the weakest concepts, where rounding does the most harm
 
 
 @dataclass
@@ -61,8 +52,7 @@ class TextPart:
 
     @property
     def default_rank(self) -> int:
-        n = self.matrix.shape[1]
-        return self.fitted.rank if self.fitted else min(400, max(n // 10, min(n // 2, 50), 2))
+        return self.fitted.rank if self.fitted else usual_rank(self.matrix.shape[1])
 
     def require_terms(self) -> None:
         if self.why_empty:
@@ -77,14 +67,15 @@ class TextPart:
         """Return the top `rank` eigenpairs of W Wᵀ, from the saved ones where those suffice."""
         self.require_terms()
         for known in (self._latest, self.fitted):
-            if known and (known.rank, known.tol, known.seed) == (rank, tol, seed):
+            if known and known.is_solved_for(rank, tol, seed):
                 return known
         saved, gram = self.fitted, self.matrix.gram()
-        if saved and saved.rank >= rank and saved.tol <= tol and saved.seed == seed:
+        if saved and saved.can_serve(rank, tol, seed):
             pairs = saved.pairs.first(rank)
         elif self.is_small or 2 * rank > min(self.matrix.shape):
             values, vectors = self.eigenbasis.values[:rank], self.eigenbasis.first(rank)
-            residuals = residual_norms(gram, values[-8:], vectors[:, -8:]) / values[-8:]
+            weakest = slice(-_RESIDUALS_CHECKED, None)
+            residuals = residual_norms(gram, values[weakest], vectors[:, weakest]) / values[weakest]
             pairs = Eigenpairs(values, vectors, float(residuals.max()))
         else:
             progress = partial(listener.progress, "Finding concepts")
