@@ -50,7 +50,7 @@ def test_a_shard_split_changes_nothing(seed, size):
 
 def test_worker_processes_change_no_byte(monkeypatch):
     monkeypatch.setattr("effop_cli.corpus.planning.SHARD_SIZE", 20_000)
-    monkeypatch.setattr("effop_cli.model.text_part.SMALL_SIDE", 0)
+    monkeypatch.setattr("effop_cli.linalg.limits.SMALL_SIDE", 0)
     path = large_corpus().save()
     assert run("tags", path, "--jobs", 1).stdout == run("tags", path, "--jobs", 3).stdout
 

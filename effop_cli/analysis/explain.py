@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from effop_cli.effective.couplings import couplings
-from effop_cli.effective.operator import method_choices, resolved
+from effop_cli.effective.feshbach import Feshbach
 from effop_cli.effective.problem import TagProblem
-from effop_cli.effective.resolvent import tag_resolvent
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer, cells
@@ -29,22 +28,22 @@ def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **optio
     for name in asked:
         model.require_tags().find(name)
     settings = replace(solver_settings(options, ResolventOptions), method="feshbach")
-    settings = resolved(model, settings, "feshbach")
-    problem = TagProblem(model, settings, tol=None if settings.rank else TIGHT_TOLERANCE)
+    construction = Feshbach(settings)
+    problem = construction.problem(model, None if settings.rank else TIGHT_TOLERANCE)
     pair = np.array([problem.position(asked[0]), problem.position(asked[-1])])
-    resolvent = tag_resolvent(problem)
+    resolvent = construction.resolvent(problem)
     y, r = couplings(resolvent, pair)
     contributions = (y[:, 0] * r[:, 1] + y[:, 1] * r[:, 0]) / 2
     uses = (y > 1e-9 * np.abs(y).max(axis=0)).sum(axis=1)
     kinds = np.array(["avoided", "opposed", "shared"])[uses]
     order = best((resolvent.sign or 1) * contributions, len(uses))
     order = order[np.argsort(uses[order] < 2, kind="stable")][: rows_wanted(top, len(uses))]
-    terms = [problem.hidden_names[term] for term in order]
+    terms = [problem.hidden.names[term] for term in order]
     rows = list(zip(terms, cells(contributions[order]), kinds[order].tolist(), strict=True))
 
     direct = float(problem.partition.visible.columns(pair)[pair[0], 1])
     mediated = float(contributions.sum())
-    linking = np.where(uses == 2, np.abs(contributions), 0)[len(problem.hidden_tags) :]
+    linking = np.where(uses == 2, np.abs(contributions), 0)
     summary = {
         "lambda": resolvent.shift,
         "residual": resolvent.error,
@@ -55,7 +54,7 @@ def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **optio
         "examples": _examples(problem, pair, linking),
     }
     names = list(dict.fromkeys(problem.names[position] for position in pair))
-    chosen = problem.chosen | method_choices(settings)
+    chosen = construction.chosen(problem)
     chosen |= {"tag": names, "top": top}
     columns = ["term", "contribution", "kind"]
     return answer(model, "explain", columns, rows, _layout(names, summary), chosen, summary)
@@ -64,7 +63,8 @@ def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **optio
 def _examples(problem: TagProblem, pair: Array, linking: Array) -> list[dict[str, Any]]:
     """Choose each tag's documents that use the linking terms the most."""
     text, examples = problem.model.text, []
-    weights = text.matrix.project(np.sqrt(linking)[:, None])[:, 0]
+    block = problem.text.block
+    weights = block.project(np.sqrt(linking[problem.hidden.rows_of(block), None]))[:, 0]
     for tag in dict.fromkeys(problem.tags[pair].tolist()):
         docs = problem.matrix.docs_of(tag)
         for doc in docs[best(weights[docs], _EXAMPLES)]:

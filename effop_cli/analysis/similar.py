@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.feshbach import Feshbach
 from effop_cli.errors import InputError, UsageError, listed, unknown_name
 from effop_cli.features.strings import Strings
 from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
@@ -106,7 +106,7 @@ def _tags(
     model: Model, space: ConceptSpace, settings: SolverSettings, from_terms: bool
 ) -> tuple[Targets, Strings]:
     """A tag stands where its documents differ from the average one."""
-    problem = TagProblem(model, replace(settings, rank=space.concepts.rank))
+    problem = Feshbach(replace(settings, rank=space.concepts.rank)).problem(model)
     vectors, metric = problem.partition.coupling.columns().T, space.metric(from_terms)
     lengths = column_norms((vectors * np.sqrt(metric)).T) * problem.has_evidence
     targets = Targets(lambda directions: vectors @ directions, reciprocal(lengths, np.nan), metric)

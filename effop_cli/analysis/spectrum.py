@@ -1,25 +1,23 @@
 """`spectrum`: the eigenvalues of the whole problem beside those of the tag-only operator."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from effop_cli.effective.operator import (
-    free_of_lambda,
-    method_choices,
-    require_few_tags,
-    resolved,
-    tag_operator,
-)
+from effop_cli.effective.choice import choose_construction
+from effop_cli.effective.feshbach import Feshbach
+from effop_cli.effective.lambda_free import LambdaFree
 from effop_cli.effective.problem import TagProblem
-from effop_cli.effective.resolvent import diagonal_partition
 from effop_cli.errors import NumericalError, counted
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_dots, spans
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.constructions import independent_directions
-from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
+from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms
+from effop_cli.linalg.partition import DiagonalPartition
 from effop_cli.linalg.ranking import best
 from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent
+from effop_cli.linalg.solver_choice import can_diagonalise
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
@@ -32,26 +30,27 @@ _NAMING_TAGS, _NAMING_TERMS = 3, 5
 
 def spectrum(model: Model, *, top: int | None = None, **options: Any) -> Result:
     """Compare the largest eigenvalues of G, one for each independent tag, with the operator's."""
-    settings = resolved(model, solver_settings(options, SpectrumOptions), "des-cloizeaux")
-    problem = TagProblem(model, settings, tol=TIGHT_TOLERANCE)
-    require_few_tags(problem, "The spectrum")
+    settings = solver_settings(options, SpectrumOptions)
+    construction = choose_construction(model, settings, "des-cloizeaux")
+    settings, problem = construction.settings, construction.problem(model, TIGHT_TOLERANCE)
+    problem.require_few_tags("The spectrum")
     modes = independent_directions(problem.partition.visible.columns()).shape[1]
     wanted = rows_wanted(top or 0, modes)
-    chosen = problem.chosen | method_choices(settings) | {"top": top or 0}
+    chosen = construction.chosen(problem) | {"top": top or 0}
     summary: dict[str, Any] = {"lambda": None, "overlap": None}
-    if settings.method in ("bloch", "des-cloizeaux"):
-        free, pairs = free_of_lambda(problem)
+    if isinstance(construction, LambdaFree):
+        free, pairs = construction.with_eigenpairs(problem)
         pairs, effective = pairs.first(wanted), free.eigenvalues[:wanted]
         summary["overlap"] = free.overlap
         note = f"The {settings.method} operator has these eigenvalues by construction."
-    elif settings.method and settings.lambda_ is None and settings.lambda_index is None:
+    elif isinstance(construction, Feshbach) and settings.lambda_ is settings.lambda_index is None:
         pairs = problem.eigenpairs(wanted)
-        effective, chosen["lambda_index"] = _each_at_its_own(problem, pairs), None
+        effective, chosen["lambda_index"] = _self_consistent_values(problem, pairs), None
         note = "Each row takes the operator at its own eigenvalue."
     else:
-        operator, pairs = tag_operator(problem), problem.eigenpairs(wanted)
+        operator, pairs = construction.operator(problem), problem.eigenpairs(wanted)
         effective = np.linalg.eigvalsh(operator.effective.whole())[::-1][:wanted]
-        summary["lambda"], chosen = operator.summary["lambda"], chosen | operator.extra_settings
+        summary["lambda"], chosen = operator.summary["lambda"], chosen | operator.chosen
         note = "One operator at a fixed λ reproduces at most the eigenvalue λ, not the others."
         note = note if settings.method else f"This operator hides {settings.hidden}, not text."
     rows = _rows(problem, pairs, effective)
@@ -89,29 +88,29 @@ def _rows(problem: TagProblem, pairs: Eigenpairs, effective: Array) -> list[Row]
                     float(residuals[i - span.start]),
                     min(float(vector[:size] @ vector[:size]), 1.0),
                     _leading(vector[:size], problem.names, _NAMING_TAGS),
-                    _leading(vector[size:], problem.hidden_names, _NAMING_TERMS),
+                    _leading(vector[size:], problem.hidden.names, _NAMING_TERMS),
                 )
             )
     return rows
 
 
-def _leading(weights: Array, names: list[str], most: int) -> list[str]:
+def _leading(weights: Array, names: Sequence[str | None], most: int) -> list[str | None]:
     """Name the largest weights on the side of the mode where its leading tag is."""
     floor = max(0.2 * weights.max(initial=0), 1e-9)
     return [names[i] for i in best(weights, most) if weights[i] >= floor]
 
 
-def _each_at_its_own(problem: TagProblem, pairs: Eigenpairs) -> Array:
+def _self_consistent_values(problem: TagProblem, pairs: Eigenpairs) -> Array:
     """Return the eigenvalue of X_eff(λ) nearest to each λ, or NaN where it cannot be had."""
     partition, damping, size = problem.partition, problem.settings.damping, len(problem.tags)
     found, pending = np.full(len(pairs.values), np.nan), np.arange(len(pairs.values))
-    if partition.poles is None and not damping:
-        top = top_eigenpairs(partition.hidden, 1, 1e-6, problem.settings.seed).values[0]
+    if not isinstance(partition, DiagonalPartition) and not damping:
+        top = partition.largest_pole(1e-6, problem.settings.seed)
         above = int((pairs.values > top * (1 + NEAR_POLE)).sum())
         for span in spans(above, BLOCK_WIDTH):
             found[span] = _quotients(problem, pairs.values[span], pairs.vectors[:size, span])
         pending = pending[above:]
-    diagonal = diagonal_partition(problem) if len(pending) else None
+    diagonal = partition.diagonalised() if len(pending) and can_diagonalise(partition) else None
     for mode in pending if diagonal else ():
         assert diagonal
         try:

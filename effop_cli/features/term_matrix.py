@@ -71,6 +71,14 @@ class TermMatrix:
             total = total + part
         return total.T
 
+    def combine(self, doc_block: Array) -> Array:
+        """Return `W doc_block`, terms × b."""
+        total = np.zeros((self.shape[0], doc_block.shape[1]), doc_block.dtype)
+        parts = self.shards.map(_combined_part, np.ascontiguousarray(doc_block))
+        for terms, part in zip(self._terms, parts, strict=True):
+            _add_rows(total, terms, part)
+        return total
+
     def project(self, block: Array) -> Array:
         """Return `Wᵀ block`, documents × b."""
         projected = np.empty((self.shape[1], block.shape[1]), block.dtype)
@@ -125,6 +133,10 @@ def _gram_part(shard: TermShard, block: Array, doc_weights: Array | None) -> Arr
 
 def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
     return doc_rows[shard.docs].T.tocsr() @ shard.widened(terms)
+
+
+def _combined_part(shard: TermShard, doc_block: Array) -> Array:
+    return shard.on_docs(doc_block[shard.docs])
 
 
 def _projected_part(shard: TermShard, block: Array) -> Array:

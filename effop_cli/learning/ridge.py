@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
+from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, precision_for, spans
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.conjugate_gradients import solve_definite
@@ -14,8 +15,6 @@ from effop_cli.linalg.operators import Sparse, densified
 from effop_cli.model.model import Model
 
 MU = 1.0
-
-_DENSE_DOCUMENTS = 3000
 
 
 class Tile(NamedTuple):
@@ -39,7 +38,7 @@ class Ridge:
 
     def tiles(self, rows: Sparse) -> Iterator[Tile]:
         """Cover rows × tags with scores, solving for whichever there are fewer of."""
-        if len(self._taught) <= _DENSE_DOCUMENTS:
+        if len(self._taught) <= limits.DENSE_RIDGE_DOCUMENTS:
             return self._dense_tiles(rows)
         return self._iterative_tiles(rows)
 

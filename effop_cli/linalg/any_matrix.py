@@ -8,18 +8,16 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
-from effop_cli.errors import NumericalError, UsageError
+from effop_cli.errors import UsageError
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
-from effop_cli.linalg.constructions import doubts, free_operator, independent_directions
+from effop_cli.linalg.constructions import caveats, free_operator, independent_directions
 from effop_cli.linalg.eigenpairs import top_eigenpairs
 from effop_cli.linalg.operators import block_operator
-from effop_cli.linalg.partition import DENSE_HIDDEN_LIMIT, Partition
-from effop_cli.linalg.resolvent import DiagonalResolvent, IterativeResolvent, Resolvent
+from effop_cli.linalg.partition import Partition
+from effop_cli.linalg.solver_choice import choose_resolvent
 from effop_cli.settings.checks import refuse_given
 from effop_cli.settings.solver import TIGHT_TOLERANCE, Method, SolverSettings
-
-_SMALL = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,8 +67,8 @@ def effective_operator(
         pairs = top_eigenpairs(whole, min(span.shape[1] + 1, whole.shape[0]), tol, seed)
         kept = pairs.first(span.shape[1])
         free = free_operator(method, kept.values, kept.vectors[: len(direct)], span)
-        for doubt in doubts(free, pairs.values, tol):
-            warnings.warn(doubt, stacklevel=2)
+        for caveat in caveats(free, pairs.values, tol):
+            warnings.warn(caveat, stacklevel=2)
         mediated, overlap, residual = free.matrix - direct, free.overlap, pairs.residual
     else:
         mediated, overlap, residual = np.zeros_like(direct), None, 0.0
@@ -80,7 +78,9 @@ def effective_operator(
             pairs = top_eigenpairs(whole, lambda_index or 1, min(tol, TIGHT_TOLERANCE), seed)
             lambda_, residual = float(pairs.values[-1]), pairs.residual
         if partition.hidden.shape[0]:
-            resolvent = _resolvent(partition, lambda_, damping, tol, seed)
+            resolvent = choose_resolvent(
+                partition, lambda_, damping, tol, seed, is_semidefinite=False
+            )
             mediated = resolvent.mediated()
             residual = max(residual, resolvent.error)
     return EffectiveOperator(
@@ -126,26 +126,3 @@ def _split(operator: LinearOperator, visible: Array) -> Partition:
         CentredMatrix.plain(columns[hidden]),
         block_operator((len(hidden),) * 2, lambda block: product_from(hidden, block)[hidden]),
     )
-
-
-def _resolvent(
-    partition: Partition, shift: float, damping: float, tol: float, seed: int
-) -> Resolvent:
-    size = partition.hidden.shape[0]
-    if size > _SMALL:
-        top = top_eigenpairs(partition.hidden, 1, 1e-6, seed)
-        # The far end only bounds the spectrum, so it is found roughly and then moved outwards.
-        height = float(top.values[0])
-        flipped = block_operator((size, size), lambda x: height * x - partition.hidden @ x)
-        floor = height - float(top_eigenpairs(flipped, 1, 1e-3, seed).values[0]) * (1 + 2e-3)
-        if not floor <= shift <= height or (damping and size > DENSE_HIDDEN_LIMIT):
-            return IterativeResolvent(partition, shift, damping, top, floor, tol)
-        if size > DENSE_HIDDEN_LIMIT:
-            raise NumericalError(
-                f"λ = {shift:.6g} lies inside the hidden spectrum, which takes a dense solve, and"
-                f" {size:,} hidden variables are past the limit of {DENSE_HIDDEN_LIMIT:,}."
-                " Give a damping."
-            )
-    diagonal = partition.diagonalised()
-    assert diagonal.poles is not None
-    return DiagonalResolvent(diagonal, shift, damping, float(diagonal.poles[-1]))

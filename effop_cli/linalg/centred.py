@@ -58,6 +58,9 @@ class CentredMatrix:
             progress(part.stop, size)
         return self._centred(product, np.asarray(operator @ self.left))
 
+    def transposed(self) -> Self:
+        return type(self)(_by_columns(self.base.T), self.right, self.left)
+
     def part(self, rows: slice | Array, columns: slice | Array) -> Self:
         return type(self)(self.base[:, columns][rows], self.left[rows], self.right[columns])
 

@@ -52,5 +52,5 @@ def _iterate(product: Callable[[Array], Array], residual: Array, tol: float) -> 
 def _failure(residual: float, tol: float) -> NumericalError:
     return NumericalError(
         f"The linear solver stopped at a residual of {residual:.1e}, above `tol={tol:g}`."
-        " Try `rank`, a larger `damping` or a larger `tol`."
+        " Try a larger `damping` or a larger `tol`."
     )

@@ -42,7 +42,7 @@ def free_operator(method: str, values: Array, u_p: Array, span: Array) -> FreeOp
     elif overlaps[-1] < SINGULAR_OVERLAP:
         raise NumericalError(
             f"The Bloch operator does not exist here: a top eigenvector is almost all hidden"
-            f" (overlap {overlaps[-1]:.1e}). Use `method='des-cloizeaux'`, or raise `tag_weight`."
+            f" (overlap {overlaps[-1]:.1e}). Use `method='des-cloizeaux'`."
         )
     else:
         reduced = np.linalg.solve(within.T, (within * values).T).T
@@ -50,18 +50,18 @@ def free_operator(method: str, values: Array, u_p: Array, span: Array) -> FreeOp
     return FreeOperator(span @ reduced @ span.T, np.sort(eigenvalues)[::-1], float(overlaps[-1]))
 
 
-def doubts(operator: FreeOperator, values: Array, tol: float) -> list[str]:
+def caveats(operator: FreeOperator, values: Array, tol: float) -> list[str]:
     """Say what makes the operator unreliable. `values` goes one past its own, where G does."""
     found = []
     if operator.overlap < WEAK_OVERLAP:
         found.append(
             f"A top eigenvector is almost all hidden (overlap {operator.overlap:.1e}), so the"
-            " operator's entries are unreliable. Try a larger `tag_weight`."
+            " operator's entries are unreliable."
         )
     kept = len(operator.eigenvalues)
     if len(values) > kept and values[kept - 1] - values[kept] <= min(tol, 1e-6) * abs(values[kept]):
         found.append(
             f"The last eigenvalue kept, {values[kept]:.6g}, is repeated past the cut, so this"
-            " operator is one of many with the same spectrum. Another `tag_weight` breaks the tie."
+            " operator is one of many with the same spectrum."
         )
     return found

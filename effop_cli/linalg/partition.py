@@ -1,5 +1,6 @@
 """A symmetric matrix G, split into visible variables P and hidden ones Q."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,26 +9,26 @@ from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
-from effop_cli.linalg.eigenpairs import dense_eigenpairs
+from effop_cli.linalg.eigenpairs import dense_eigenpairs, top_eigenpairs
 from effop_cli.linalg.operators import as_dense, block_operator
 from effop_cli.linalg.svd import Eigenbasis
 
-DENSE_HIDDEN_LIMIT = 6000
+
+def _unchanged(block: Array) -> Array:
+    return block
 
 
 @dataclass(frozen=True)
 class Partition:
     """`visible` is G_PP (p, p), `coupling` G_QP (q, p), and `hidden` G_QQ (q, q).
 
-    Where `poles` is set, G_QQ is that diagonal. `basis` takes such hidden coordinates back to the
-    variables that they replaced.
+    After a change of basis, `lifted` takes hidden coordinates back to the original variables.
     """
 
     visible: CentredMatrix
     coupling: CentredMatrix
     hidden: LinearOperator
-    poles: Array | None = None
-    basis: LinearOperator | None = None
+    lifted: Callable[[Array], Array] = _unchanged
 
     @property
     def whole(self) -> LinearOperator:
@@ -42,44 +43,77 @@ class Partition:
 
         return block_operator((size + hidden_size,) * 2, product)
 
-    def lifted(self, x_q: Array) -> Array:
-        return x_q if self.basis is None else np.asarray(self.basis @ x_q)
+    @property
+    def dense_size(self) -> int:
+        """The side of the dense eigenproblem that `diagonalised` has to solve."""
+        return int(self.hidden.shape[0])
+
+    def diagonalised(self) -> "DiagonalPartition":
+        return self.in_eigenbasis(Eigenbasis(*dense_eigenpairs(as_dense(self.hidden))))
+
+    def largest_pole(self, tol: float, seed: int) -> float:
+        return float(top_eigenpairs(self.hidden, 1, tol, seed).values[0])
 
     def scaled(self, factors: Array) -> Self:
         """Multiply each visible variable's row of X, where G = X Xᵀ."""
-        visible, coupling = (
-            self.visible.scaled(factors, factors),
-            self.coupling.scaled(None, factors),
-        )
-        return replace(self, visible=visible, coupling=coupling)
+        visible = self.visible.scaled(factors, factors)
+        return replace(self, visible=visible, coupling=self.coupling.scaled(None, factors))
 
-    def in_eigenbasis(self, eigenbasis: Eigenbasis) -> Self:
+    def in_eigenbasis(self, eigenbasis: Eigenbasis) -> "DiagonalPartition":
         """Keep only these eigenvectors of G_QQ, as the new hidden variables."""
-        poles = eigenbasis.values
-        return replace(
-            self,
-            coupling=eigenbasis.coordinates(self.coupling),
-            hidden=block_operator(
-                (len(poles),) * 2, lambda z: (poles[:, None] * z).astype(z.dtype)
-            ),
+        poles, lifted = eigenbasis.values, self.lifted
+        return DiagonalPartition(
+            self.visible,
+            eigenbasis.coordinates(self.coupling),
+            block_operator((len(poles),) * 2, lambda z: (poles[:, None] * z).astype(z.dtype)),
+            lambda z: lifted(np.asarray(eigenbasis.vectors @ z)),
             poles=poles,
-            basis=eigenbasis.vectors if self.basis is None else self.basis @ eigenbasis.vectors,
         )
+
+    def hiding(self, is_hidden: Array) -> "Partition":
+        """Move some visible variables to the front of the hidden ones."""
+        if not is_hidden.any():
+            return self
+        moved, kept, every = np.flatnonzero(is_hidden), np.flatnonzero(~is_hidden), slice(None)
+        inner = Partition(
+            self.visible.part(moved, moved), self.coupling.part(every, moved), self.hidden
+        )
+        lifted = self.lifted
+        return Partition(
+            self.visible.part(kept, kept),
+            self.visible.part(moved, kept).above(self.coupling.part(every, kept)),
+            inner.whole,
+            lambda z: np.vstack([z[: len(moved)], lifted(z[len(moved) :])]),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiagonalPartition(Partition):
+    """G_QQ is the diagonal matrix of the `poles`, largest first."""
+
+    poles: Array
+
+    @property
+    def dense_size(self) -> int:
+        return 0
 
     def diagonalised(self) -> Self:
-        return self.in_eigenbasis(Eigenbasis(*dense_eigenpairs(as_dense(self.hidden))))
+        return self
 
-    def hiding(self, is_hidden: Array) -> Self:
-        """Move some visible variables to the front of the hidden ones."""
-        moved, kept, every = np.flatnonzero(is_hidden), np.flatnonzero(~is_hidden), slice(None)
-        inner = replace(
-            self, visible=self.visible.part(moved, moved), coupling=self.coupling.part(every, moved)
-        )
-        basis = None
-        if self.basis is not None:
-            basis = block_operator(
-                (len(moved) + self.basis.shape[0], len(moved) + self.basis.shape[1]),
-                lambda z: np.vstack([z[: len(moved)], self.lifted(z[len(moved) :])]),
-            )
-        coupling = self.visible.part(moved, kept).above(self.coupling.part(every, kept))
-        return type(self)(self.visible.part(kept, kept), coupling, inner.whole, None, basis)
+    def largest_pole(self, tol: float, seed: int) -> float:
+        return float(self.poles[0])
+
+
+@dataclass(frozen=True, kw_only=True)
+class GramPartition(Partition):
+    """G_QQ is `H Hᵀ`, whose `eigenbasis` can be found from the `short_side` of H."""
+
+    short_side: int
+    eigenbasis: Callable[[], Eigenbasis]
+
+    @property
+    def dense_size(self) -> int:
+        return self.short_side
+
+    def diagonalised(self) -> DiagonalPartition:
+        return self.in_eigenbasis(self.eigenbasis())

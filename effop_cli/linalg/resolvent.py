@@ -9,7 +9,7 @@ from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, precision_
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.eigenpairs import Eigenpairs
 from effop_cli.linalg.operators import Progress, ignore_progress
-from effop_cli.linalg.partition import Partition
+from effop_cli.linalg.partition import DiagonalPartition, Partition
 
 NEAR_POLE = 0.01
 
@@ -17,8 +17,12 @@ _ON_POLE = 1e-11
 _FAST_SERIES = 0.1
 
 
+class NoInverse(NumericalError):
+    """λ − G_QQ has no inverse, or none within reach. A caller may know of further remedies."""
+
+
 class Resolvent(ABC):
-    """`gap` is the distance from λ to the nearest known pole, relative to that pole.
+    """`pole_distance` is from λ to the nearest known pole, relative to that pole.
 
     `sign` is +1 above the hidden spectrum, −1 below it and 0 inside it. `error` is the worst
     relative error of any solve so far.
@@ -32,7 +36,7 @@ class Resolvent(ABC):
         distances = np.abs(shift - poles)
         if not damping and distances.min() <= _ON_POLE * np.abs(poles).max():
             raise on_a_pole(shift)
-        self.gap = float((distances / np.maximum(np.abs(poles), 1e-100)).min())
+        self.pole_distance = float((distances / np.maximum(np.abs(poles), 1e-100)).min())
         self.sign = 1 if shift > poles.max() else -1 if shift < floor else 0
 
     @abstractmethod
@@ -52,8 +56,9 @@ class Resolvent(ABC):
 class DiagonalResolvent(Resolvent):
     """Exact at any λ, for a partition in the eigenbasis of G_QQ."""
 
-    def __init__(self, partition: Partition, shift: float, damping: float, floor: float) -> None:
-        assert partition.poles is not None
+    def __init__(
+        self, partition: DiagonalPartition, shift: float, damping: float, floor: float
+    ) -> None:
         super().__init__(partition, shift, damping, partition.poles, floor)
         self.diagonal = self.weights(partition.poles)
 
@@ -84,7 +89,7 @@ class IterativeResolvent(Resolvent):
     ) -> None:
         super().__init__(partition, shift, damping, top.values, floor)
         self._top, self._tol = top, tol
-        self._dtype = precision_for(tol) if self.gap > NEAR_POLE else np.float64
+        self._dtype = precision_for(tol) if self.pole_distance > NEAR_POLE else np.float64
         self.ratio = np.inf
         if self.sign > 0 and not damping:
             self._rest = 1 / (shift - (top.values[-1] + floor) / 2)
@@ -158,10 +163,10 @@ class IterativeResolvent(Resolvent):
         raise NumericalError(f"The resolvent stalled at an error of {error:.1e}. Raise `tol`.")
 
 
-def on_a_pole(shift: float) -> NumericalError:
-    return NumericalError(
+def on_a_pole(shift: float) -> NoInverse:
+    return NoInverse(
         f"λ = {shift:.10g} is an eigenvalue of the hidden block, which has no inverse there."
-        " Soften the pole with `damping`, drop it with `rank`, or move `lambda_`."
+        " Soften the pole with `damping`, or move `lambda_`."
     )
 
 

@@ -20,7 +20,7 @@ class Eigenbasis:
 
     values: Array
     mixing: Array
-    factor: Sparse | None = None
+    factor: Array | Sparse | None = None
 
     @property
     def vectors(self) -> LinearOperator:
@@ -40,15 +40,29 @@ class Eigenbasis:
         return block if self.factor is None else np.asarray(self.factor @ block)
 
 
-def complete_svd(matrix: Sparse) -> Eigenbasis:
+def complete_svd(matrix: Array | Sparse) -> Eigenbasis:
     """Return every nonzero σ² of a matrix with a short side, from the Gram matrix of that side."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    values, vectors = dense_eigenpairs(densified(matrix.T @ matrix if tall else matrix @ matrix.T))
-    rank = numerical_rank(values, len(values))
-    values, vectors = values[:rank], vectors[:, :rank]
-    if tall:
-        return Eigenbasis(values, vectors / np.sqrt(values), matrix)
+    if matrix.shape[0] > matrix.shape[1]:
+        return from_column_gram(densified(matrix.T @ matrix), matrix)
+    return from_row_gram(densified(matrix @ matrix.T))
+
+
+def from_row_gram(gram: Array) -> Eigenbasis:
+    """Return the nonzero eigenpairs of `gram`, which is W Wᵀ."""
+    values, vectors = _nonzero_eigenpairs(gram)
     return Eigenbasis(values, np.ascontiguousarray(vectors))
+
+
+def from_column_gram(gram: Array, matrix: Array | Sparse) -> Eigenbasis:
+    """Return the nonzero eigenpairs of W Wᵀ, from `gram`, which is Wᵀ W, and W itself."""
+    values, vectors = _nonzero_eigenpairs(gram)
+    return Eigenbasis(values, vectors / np.sqrt(values), matrix)
+
+
+def _nonzero_eigenpairs(gram: Array) -> tuple[Array, Array]:
+    values, vectors = dense_eigenpairs(gram)
+    rank = numerical_rank(values, len(values))
+    return values[:rank], vectors[:, :rank]
 
 
 def without_null_space(pairs: Eigenpairs) -> Eigenpairs:

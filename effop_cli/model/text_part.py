@@ -13,6 +13,7 @@ from effop_cli.features.term_counts import Counts, count_texts
 from effop_cli.features.term_matrix import TermMatrix
 from effop_cli.features.tokens import Tokenizer
 from effop_cli.features.vocabulary import Vocabulary, known_counts, weighted
+from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
 from effop_cli.linalg.operators import Sparse
@@ -22,7 +23,6 @@ from effop_cli.results import Listener
 from effop_cli.settings.reading import TextSettings
 from effop_cli.settings.solver import LOOSE_TOLERANCE, TIGHT_TOLERANCE
 
-SMALL_SIDE = 1500
 _RESIDUALS_CHECKED = 8  # of the weakest concepts, where rounding does the most harm
 
 
@@ -42,7 +42,7 @@ class TextPart:
     @property
     def is_small(self) -> bool:
         """Whether dense LAPACK can take all of W."""
-        return min(self.matrix.shape) <= SMALL_SIDE
+        return min(self.matrix.shape) <= limits.SMALL_SIDE
 
     @property
     def default_tol(self) -> float:

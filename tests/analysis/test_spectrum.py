@@ -68,7 +68,7 @@ def test_inside_the_hidden_spectrum_similarity_is_null():
 
 
 def test_a_dense_solve_past_its_limit_is_refused(as_if_large, monkeypatch):
-    monkeypatch.setattr("effop_cli.effective.resolvent.DENSE_HIDDEN_LIMIT", 100)
+    monkeypatch.setattr("effop_cli.linalg.limits.DENSE_HIDDEN", 100)
     assert "--rank" in error("tags", large_corpus().save(), "--lambda", 0.731, code=3)
 
 

@@ -170,7 +170,7 @@ def test_rows_are_the_best_entries_of_the_matrices():
 
 
 def test_many_tags_take_the_rank_k_form(monkeypatch):
-    monkeypatch.setattr("effop_cli.effective.operator.DENSE_TAG_LIMIT", 6)
+    monkeypatch.setattr("effop_cli.linalg.limits.DENSE_TAGS", 6)
     corpus = random_corpus(11)
     G = density(*corpus.features(rank=20))
     profiles = unit(unit_diagonal(mediated(G, 7, eigenpairs(G)[0][0])))

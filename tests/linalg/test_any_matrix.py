@@ -1,5 +1,8 @@
 """`effective_operator` on any symmetric matrix, and what the mathematics guarantees of it."""
 
+import inspect
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,8 +42,8 @@ def test_every_form_of_matrix_and_any_visible_indices(form):
 
 
 @pytest.mark.parametrize("where", [1.5, -1.5, 0.1])
-def test_a_large_indefinite_matrix(where):
-    half = sparse.random_array((1100, 1100), density=0.01, random_state=0)
+def test_a_large_indefinite_matrix(where, as_if_large):
+    half = sparse.random_array((400, 400), density=0.03, random_state=0)
     G = (half + half.T).toarray()
     shift = where * np.abs(G).sum(axis=1).max()
     found = effective_operator(sparse.csr_array(G), range(4), lambda_=shift)
@@ -94,3 +97,12 @@ def test_a_pole_is_refused():
 def test_bad_arguments(matrix, visible, cause):
     with pytest.raises(UsageError, match=cause):
         effective_operator(matrix, visible)
+
+
+@pytest.mark.parametrize("options", [{"lambda_": 1}, {"method": "bloch"}])
+def test_advice_names_only_keywords_that_the_function_has(options):
+    with pytest.raises(NumericalError) as refused:
+        effective_operator(np.diag([0.5, 1]), [0], **options)
+    advised = set(re.findall(r"`(\w+)", str(refused.value)))
+    assert advised
+    assert advised <= set(inspect.signature(effective_operator).parameters)

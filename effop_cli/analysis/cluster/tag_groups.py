@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.effective.operator import require_few_tags
 from effop_cli.effective.problem import TagProblem
 from effop_cli.effective.similarity import Likeness
 from effop_cli.errors import InputError, counted
@@ -30,7 +29,7 @@ class Groups(NamedTuple):
 def tag_groups(likeness: Likeness, count: int | None) -> Groups:
     likeness.require_score()
     problem = likeness.operator.problem
-    require_few_tags(problem, "Clustering")
+    problem.require_few_tags("Clustering")
     known = np.flatnonzero(~np.isnan(likeness.matrix.diagonal))
     if not len(known):
         raise InputError("No tag has evidence in the text to cluster by. Try `hidden='none'`.")
@@ -75,7 +74,7 @@ def by_size(labels: Array, places: Array) -> Array:
 
 
 def _cutter(affinity: Array) -> Callable[[int], Array]:
-    from scipy.cluster.hierarchy import DisjointSet, linkage
+    from scipy.cluster.hierarchy import cut_tree, linkage
     from scipy.spatial.distance import pdist
 
     scales = reciprocal(np.sqrt(affinity.sum(axis=1)))
@@ -87,12 +86,8 @@ def _cutter(affinity: Array) -> Callable[[int], Array]:
         size = len(affinity)
         if count == 1:
             return np.zeros(size, int)
-        groups = DisjointSet(range(2 * size))
-        merges = linkage(pdist(unit_rows(vectors[:, :count]).round(9)), "ward")[: size - count, :2]
-        for node, children in enumerate(merges.astype(int).tolist(), size):
-            for child in children:
-                groups.merge(node, child)
-        return np.array([groups[tag] for tag in range(size)])
+        merges = linkage(pdist(unit_rows(vectors[:, :count]).round(9)), "ward")
+        return np.asarray(cut_tree(merges, count)[:, 0])
 
     return cut
 

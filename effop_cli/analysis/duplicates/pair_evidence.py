@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.effective.operator import TagOperator
+from effop_cli.effective.operator import FeshbachOperator, TagOperator
 from effop_cli.effective.similarity import Likeness, similarity
 from effop_cli.linalg.arrays import Array, reciprocal, row_spans
 from effop_cli.linalg.operators import Sparse
@@ -83,13 +83,8 @@ def pair_evidence(likeness: Likeness, also: Array) -> Pairs:
 def _gap(operator: TagOperator, cosine: Array, a: Array, b: Array, shared: Array) -> Array:
     """Compare the squared distance of two mean documents with its sampling variance."""
     problem = operator.problem
-    assert operator.resolvent
-    text, counts = problem.model.text, problem.counts
-    lengths = (
-        text.projected_lengths(problem.concepts.concepts)
-        if problem.concepts
-        else text.matrix.doc_lengths
-    )
+    assert isinstance(operator, FeshbachOperator)
+    lengths, counts = problem.text.doc_lengths, problem.counts
     one_document = (lengths**2).mean() * abs(operator.resolvent.weights(np.zeros(1))[0])
     coherence = np.abs(operator.mediated.diagonal) / operator.direct.diagonal / one_document
     squares, excess = coherence / counts, np.maximum(coherence - 1, 0.02)

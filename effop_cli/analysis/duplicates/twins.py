@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.analysis.duplicates.pair_evidence import Pairs, pair_evidence
-from effop_cli.effective.operator import DENSE_TAG_LIMIT
-from effop_cli.effective.problem import TagProblem
+from effop_cli.effective.feshbach import Feshbach
 from effop_cli.effective.similarity import Likeness, likeness_of
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.learning.logistic import chance, fitted_weights
+from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
 
 # Rounded means of the weights fitted to five public corpora. Small corpora stay near them.
@@ -43,7 +43,7 @@ def twin_chances(likeness: Likeness, pairs: Pairs) -> Array:
     problem = likeness.operator.problem
     rng = np.random.default_rng(problem.settings.seed)
     splittable = problem.tags[problem.counts >= 2]
-    room = DENSE_TAG_LIMIT - len(problem.tags) if len(problem.tags) <= DENSE_TAG_LIMIT else 2000
+    room = limits.DENSE_TAGS - len(problem.tags) if len(problem.tags) <= limits.DENSE_TAGS else 2000
     each_round = min(-(-len(splittable) // 3), room)
     weights = prior = np.array(list(_PRIOR.values()))
     if each_round:
@@ -61,8 +61,9 @@ def twin_chances(likeness: Likeness, pairs: Pairs) -> Array:
 def _trial(likeness: Likeness, chosen: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     real = likeness.operator.problem
     settings = replace(real.settings, score=likeness.score)
-    problem = TagProblem(real.model.silenced(), settings, _split(real.matrix, chosen, rng))
-    pairs = pair_evidence(likeness_of(problem), np.empty((0, 2), int))
+    construction = Feshbach(settings)
+    problem = construction.problem(real.model.silenced(), matrix=_split(real.matrix, chosen, rng))
+    pairs = pair_evidence(likeness_of(construction, problem), np.empty((0, 2), int))
     origin = np.concatenate([np.arange(len(real.matrix.names)), chosen])[problem.tags]
     return _table(pairs), origin[pairs.rare] == origin[pairs.common]
 

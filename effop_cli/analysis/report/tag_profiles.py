@@ -3,7 +3,7 @@
 import numpy as np
 
 from effop_cli.effective.couplings import couplings
-from effop_cli.effective.operator import TagOperator
+from effop_cli.effective.operator import FeshbachOperator, TagOperator
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
 from effop_cli.linalg.ranking import best
 
@@ -16,14 +16,14 @@ class TagProfiles:
     """Keeps each tag's most used terms, with the exact `y` and `r` that `explain` has for them."""
 
     def __init__(self, operator: TagOperator) -> None:
-        assert operator.resolvent
+        assert isinstance(operator, FeshbachOperator)
         self._problem, self._sign = operator.problem, operator.resolvent.sign
         self._kept: list[tuple[Array, Array, Array]] = []
         self.examples: list[Array] = []
-        problem, text = self._problem, self._problem.model.text
+        problem, text = self._problem, self._problem.text.block
         for span in spans(len(problem.tags), BLOCK_WIDTH):
             y, r = couplings(operator.resolvent, span)
-            fit = text.matrix.project(y[len(problem.hidden_tags) :])
+            fit = text.project(y[problem.hidden.rows_of(text)])
             for column, tag in enumerate(problem.tags[span]):
                 terms = np.sort(best(y[:, column], _TERMS_KEPT))
                 terms = terms[y[terms, column] > 1e-9]
@@ -37,4 +37,5 @@ class TagProfiles:
         (terms_a, y_a, r_a), (terms_b, y_b, r_b) = self._kept[a], self._kept[b]
         terms, i, j = np.intersect1d(terms_a, terms_b, assume_unique=True, return_indices=True)
         contributions = self._sign * (y_a[i] * r_b[j] + y_b[j] * r_a[i])
-        return [self._problem.hidden_names[t] for t in terms[best(contributions, _TERMS_SHOWN)]]
+        names = [self._problem.hidden.names[t] for t in terms[best(contributions, _TERMS_SHOWN)]]
+        return [name for name in names if name]

@@ -8,7 +8,6 @@ import numpy as np
 
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array, row_spans
-from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
@@ -17,7 +16,6 @@ from effop_cli.settings.choices import Matrix
 from effop_cli.settings.solver import SolverSettings, solver_settings
 
 _COLUMNS = ("tag", "related", "similarity", "effective", "direct", "mediated", "shared_docs")
-_BELOW_ANY_SIMILARITY = -2.0
 
 
 def tags(
@@ -49,21 +47,17 @@ def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> R
     together = problem.together
 
     def block(chosen: Array) -> Iterator[list[Row]]:
-        scores = (likeness.matrix if likeness.score else operator.effective).rows(chosen)
-        keys = np.fmax(scores, _BELOW_ANY_SIMILARITY) if likeness.score else scores
-        keys[np.arange(len(chosen)), chosen] = np.nan
-        nearest = np.array([best(row, wanted) for row in keys], int)
+        nearest, similarity = likeness.nearest(wanted, chosen)
         # The other figures are computed only in the columns that are shown.
-        shown, places = np.unique(nearest, return_inverse=True)
+        shown, across = np.unique(nearest, return_inverse=True)
         direct, mediated, shared = (
-            np.take_along_axis(figures, places.reshape(nearest.shape), axis=1)
+            np.take_along_axis(figures, across.reshape(nearest.shape), axis=1)
             for figures in (
                 operator.direct.block(chosen, shown),
                 operator.mediated.block(chosen, shown),
                 together[chosen][:, shown].toarray().astype(int),
             )
         )
-        similarity = np.take_along_axis(scores, nearest, axis=1) * (1 if likeness.score else np.nan)
         figures = (similarity, direct + mediated, direct, mediated, shared)
         for tag, near, *columns in zip(chosen, nearest, *figures, strict=True):
             yield list(

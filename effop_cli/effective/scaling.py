@@ -1,0 +1,31 @@
+"""How long a tag's row is. Each function returns the factor for every kept tag's row."""
+
+import numpy as np
+
+from effop_cli.effective.problem import TagProblem
+from effop_cli.linalg.arrays import Array
+
+
+def as_counted(problem: TagProblem) -> Array:
+    return np.ones(len(problem.kept))
+
+
+def to_length(length: float, problem: TagProblem) -> Array:
+    unit = 1 / np.sqrt(problem.unscaled.visible.diagonal())
+    return np.asarray(unit * length)
+
+
+def against_text(weight: float, problem: TagProblem) -> Array:
+    """Make each squared length `weight` times the largest eigenvalue of the text."""
+    pole = problem.text.largest_pole(problem.unscaled, problem.pole_tol, problem.settings.seed)
+    return to_length(np.sqrt(weight * pole), problem)
+
+
+def against_all_hidden(weight: float, problem: TagProblem) -> Array:
+    """Scale the hidden tags against the text, and then the visible ones against both."""
+    factors = against_text(weight, problem)
+    if not problem.is_hidden.any():
+        return factors
+    partition = problem.unscaled.scaled(factors).hiding(problem.is_hidden)
+    pole = partition.largest_pole(problem.pole_tol, problem.settings.seed)
+    return np.where(problem.is_hidden, factors, to_length(np.sqrt(weight * pole), problem))

@@ -1,0 +1,91 @@
+"""Which of a corpus's tags the operator acts on, which it hides, and which it leaves out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from effop_cli.errors import InputError, listed
+from effop_cli.features.tag_matrix import TagMatrix, matches_any
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
+from effop_cli.results import Listener
+from effop_cli.settings.solver import SolverSettings
+
+FEW_TAGS = 5  # below this, centring alone makes most pairs of tags look opposed
+
+
+@dataclass(frozen=True)
+class TagSelection:
+    """`kept` are the rows of `matrix` that enter G, and `is_hidden` marks those of them in Q.
+
+    A tag's *position* is its place among the visible `tags`, and indexes every matrix of theirs.
+    """
+
+    matrix: TagMatrix
+    kept: Array
+    is_hidden: Array
+    centred: bool
+
+    @cached_property
+    def tags(self) -> Array:
+        return np.asarray(self.kept[~self.is_hidden])
+
+    @cached_property
+    def hidden_tags(self) -> Array:
+        return np.asarray(self.kept[self.is_hidden])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.matrix.names[tag] for tag in self.tags]
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.asarray(self.matrix.counts[self.tags])
+
+    @cached_property
+    def together(self) -> Sparse:
+        """How many documents two visible tags share."""
+        return self.matrix.together[self.tags][:, self.tags]
+
+    def position(self, name: str) -> int:
+        tag = self.matrix.find(name)
+        if tag in self.hidden_tags:
+            raise InputError(f"`visible` hides the tag {listed([name])}. Add it there.")
+        if tag not in self.tags:
+            raise InputError(
+                f"The tag {listed([name])} is on every document, so it has no direction."
+                " `tag_weight='raw'` keeps it."
+            )
+        return int(np.searchsorted(self.tags, tag))
+
+
+def select_tags(matrix: TagMatrix, settings: SolverSettings, listener: Listener) -> TagSelection:
+    kept, centred = np.arange(len(matrix.names)), False
+    if settings.tag_weight != "raw":
+        kept, centred = _kept_for_centring(matrix, listener)
+    names = [matrix.names[tag] for tag in kept]
+    return TagSelection(matrix, kept, _is_hidden(names, settings.visible), centred)
+
+
+def _kept_for_centring(matrix: TagMatrix, listener: Listener) -> tuple[Array, bool]:
+    """Return the tags to keep, and whether there are enough of them to centre."""
+    every = np.arange(len(matrix.names))
+    everywhere = matrix.counts == matrix.members.shape[1]
+    if (~everywhere).sum() < FEW_TAGS:
+        listener.warning(
+            f"With under {FEW_TAGS} tags that tell documents apart, the tag rows are left"
+            " uncentred, so 0 no longer means average."
+        )
+        return every, False
+    if everywhere.any():
+        names = listed(matrix.names[tag] for tag in every[everywhere])
+        listener.warning(f"Left out, as it is on every document: {names}.")
+    return every[~everywhere], True
+
+
+def _is_hidden(names: list[str], visible: tuple[str, ...]) -> Array:
+    for glob in visible:
+        if not any(matches_any(name, [glob]) for name in names):
+            raise InputError(f"`visible` {listed([glob])} matches no tag. See 'effop tags --list'.")
+    return np.array([bool(visible) and not matches_any(name, visible) for name in names])

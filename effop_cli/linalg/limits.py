@@ -1,0 +1,16 @@
+"""The sizes at which dense LAPACK gives way to an iterative solver, or to a refusal.
+
+Read them as `limits.NAME`, so that a test can move one for the whole package.
+"""
+
+# A complete eigendecomposition takes about a second here, and is then exact at any λ and rank.
+SMALL_SIDE = 1500
+
+# A Cholesky factor costs about an eighth of an eigendecomposition, so it serves twice the size.
+DENSE_RIDGE_DOCUMENTS = 3000
+
+# A tags × tags matrix of this size takes 200 MB. Only what is dense by nature is refused past it.
+DENSE_TAGS = 5000
+
+# Inside the hidden spectrum no iterative solver is safe, so a minute of LAPACK is worth the wait.
+DENSE_HIDDEN = 6000
