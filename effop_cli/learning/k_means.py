@@ -7,10 +7,16 @@ from scipy import sparse
 
 from effop_cli.linalg.arrays import Array, row_spans, unit_rows
 from effop_cli.linalg.operators import Sparse
+from effop_cli.shards.threads import renew_thread_bounds
 
 _MOST_ROUNDS = 100
 _RIDGE_ROUNDS = 10
-_RIDGE = 0.5
+_RIDGE = 0.5  # half a document's squared length; chosen on the `guided` benchmark
+_RESTARTS, _MOST_POINTS_RESTARTED = 10, 50_000  # with more points, one start is as good
+_POINTS_FOR_EACH_STRAY = 2000  # the groups have settled when no more than this share moves
+_TIGHT = 1e-4  # the points of such a group are copies, and cannot be split
+_GUIDE_BONUS = 1e3  # above any score, so that a guided point stays within its own groups
+_DIGITS = 9  # scores that differ only by rounding are tied
 _GUESSES_A_GROUP = 50  # untagged documents together never outweigh this many tagged ones
 
 
@@ -18,9 +24,10 @@ def plain_k_means(points: Array, count: int, seed: int) -> Array:
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
+    renew_thread_bounds()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # equal points give fewer groups
-        restarts = 10 if len(points) <= 50_000 else 1
+        restarts = _RESTARTS if len(points) <= _MOST_POINTS_RESTARTED else 1
         return np.asarray(KMeans(count, n_init=restarts, random_state=seed).fit_predict(points))
 
 
@@ -31,7 +38,7 @@ def guided_k_means(points: Array, guides: Sparse, count: int) -> Array:
         sums = _members(labels, guides.shape[1]).T @ points
         looseness = np.bincount(labels, minlength=len(sums)) - np.linalg.norm(sums, axis=1)
         loosest = int(np.argmax(looseness))
-        if looseness[loosest] < 1e-4:
+        if looseness[loosest] < _TIGHT:
             break
         halves = _halves(points[labels == loosest])
         sums[loosest] = halves[0]
@@ -46,7 +53,7 @@ def _settled(points: Array, centres: Array, guides: Sparse) -> Array:
         sums = _members(labels, len(centres)).T @ points
         centres = np.where(sums.any(axis=1, keepdims=True), unit_rows(sums), centres)
         previous, labels = labels, _assigned(points, centres.T, np.zeros(len(centres)), guides)
-        if np.count_nonzero(labels != previous) <= len(labels) // 2000:
+        if np.count_nonzero(labels != previous) <= len(labels) // _POINTS_FOR_EACH_STRAY:
             break
     return labels
 
@@ -76,8 +83,8 @@ def _assigned(points: Array, directions: Array, offsets: Array, guides: Sparse) 
     labels = np.empty(len(points), int)
     for span in row_spans(len(points), len(offsets)):
         scores = points[span] @ directions.astype(points.dtype) + offsets
-        scores[guides[span].nonzero()] += 1e3  # a guided point stays within its own groups
-        labels[span] = scores.round(9).argmax(axis=1)
+        scores[guides[span].nonzero()] += _GUIDE_BONUS
+        labels[span] = scores.round(_DIGITS).argmax(axis=1)
     return labels
 
 
@@ -88,6 +95,6 @@ def _halves(points: Array) -> tuple[Array, Array]:
 
 
 def _members(labels: Array, count: int, weights: Array | None = None) -> Sparse:
-    cells = np.ones(len(labels)) if weights is None else weights
-    entries = (cells.astype(np.float32), labels, np.arange(len(labels) + 1))
+    values = np.ones(len(labels)) if weights is None else weights
+    entries = (values.astype(np.float32), labels, np.arange(len(labels) + 1))
     return sparse.csr_array(entries, shape=(len(labels), count))

@@ -10,6 +10,9 @@ from scipy.sparse.linalg import LinearOperator
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, Precision, spans
 from effop_cli.linalg.operators import Progress, Sparse, densified
 
+_FILLED_SHARE = 1 / 16  # BLAS is about 16² times as fast as a sparse product, for each entry
+_ROWS_AT_ONCE = 2048
+
 
 @dataclass(frozen=True)
 class CentredMatrix:
@@ -98,10 +101,10 @@ def _gram(base: Array | Sparse) -> Array:
     if isinstance(base, np.ndarray):
         return base.T @ base
     by_rows = base.tocsr()
-    filled = np.diff(by_rows.indptr) > base.shape[1] / 16
+    filled = np.diff(by_rows.indptr) > base.shape[1] * _FILLED_SHARE
     thin, thick = by_rows[~filled], by_rows[filled]
     gram = densified(thin.T @ thin)
-    for start in range(0, thick.shape[0], 2048):
-        block = thick[start : start + 2048].toarray()
+    for start in range(0, thick.shape[0], _ROWS_AT_ONCE):
+        block = thick[start : start + _ROWS_AT_ONCE].toarray()
         gram += block.T @ block
     return gram

@@ -6,22 +6,23 @@ import numpy as np
 
 from effop_cli.linalg.arrays import Array
 
+_NEAR_THE_CUT = 1e-11  # so that every score tied with the last one is considered
 _DIGITS = 12  # scores that differ only by rounding are tied
 
 
-def best(scores: Array, top: int, places: Callable[[], Array] | None = None) -> Array:
+def best(scores: Array, top: int, name_order: Callable[[], Array] | None = None) -> Array:
     """Return the indices of the `top` scores that are not NaN.
 
-    Ties go by index, or by `places()`, which is called only if there is one.
+    Ties go by index, or by `name_order()`, which is called only if there is one.
     """
     losses = -scores
     cut = np.partition(losses, top - 1)[top - 1] if 0 < top < len(scores) else np.nan
     chosen = np.flatnonzero(
-        ~np.isnan(losses) if np.isnan(cut) else losses <= cut + 1e-11 * abs(cut)
+        ~np.isnan(losses) if np.isnan(cut) else losses <= cut + _NEAR_THE_CUT * abs(cut)
     )
     keys = losses[chosen].astype(float)
     keys = np.round(keys / (np.abs(keys).max(initial=0) or 1), _DIGITS)
     order = np.argsort(keys, kind="stable")
-    if places and (np.diff(keys[order]) == 0).any():
-        order = np.lexsort((places()[chosen], keys))
+    if name_order and (np.diff(keys[order]) == 0).any():
+        order = np.lexsort((name_order()[chosen], keys))
     return chosen[order[:top]]

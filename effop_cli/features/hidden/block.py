@@ -1,13 +1,13 @@
 """What every kind of hidden variable offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, spans
 from effop_cli.linalg.operators import Sparse, block_operator, densified
 from effop_cli.linalg.svd import Eigenbasis, complete_svd
 
@@ -41,6 +41,14 @@ class HiddenBlock(ABC):
     def names(self) -> Sequence[str | None]:
         """A name for each variable, or None for one that means nothing on its own."""
         return [None] * self.shape[0]
+
+    def projections(self, block: Array) -> Iterator[Array]:
+        """Yield `Hᵀ block`, for one run of documents after another."""
+        yield self.project(block)
+
+    def projected_lengths(self, block: Array) -> Array:
+        """Return the length of each row of `Hᵀ block`."""
+        return np.concatenate([column_norms(part.T) for part in self.projections(block)])
 
     def times(self, doc_rows: Sparse) -> Sparse:
         """Return H times a sparse documents × m matrix, in compressed columns."""

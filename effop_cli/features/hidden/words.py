@@ -1,6 +1,7 @@
 """Words as hidden variables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from scipy.sparse.linalg import LinearOperator
 
@@ -13,7 +14,7 @@ from effop_cli.linalg.operators import Sparse
 class Words(HiddenBlock):
     """H = W, the weighted counts, which stay with their shards."""
 
-    def __init__(self, matrix: TermMatrix, terms: Sequence[str]) -> None:
+    def __init__(self, matrix: TermMatrix, terms: Iterable[str]) -> None:
         self._matrix, self._terms, self.shape = matrix, terms, matrix.shape
 
     def combine(self, doc_block: Array) -> Array:
@@ -31,10 +32,20 @@ class Words(HiddenBlock):
 
     @property
     def names(self) -> Sequence[str]:
-        return self._terms
+        return self._names
+
+    def projections(self, block: Array) -> Iterator[Array]:
+        return self._matrix.projections(block)
+
+    def projected_lengths(self, block: Array) -> Array:
+        return self._matrix.projected_lengths(block)
 
     def times(self, doc_rows: Sparse) -> Sparse:
         return self._matrix.times(doc_rows)
 
     def gram(self, doc_weights: Array | None = None) -> LinearOperator:
         return self._matrix.gram(doc_weights)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(self._terms)
