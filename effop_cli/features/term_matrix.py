@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.arrays import Array, column_norms, spans
+from effop_cli.kernels.products import SparseRows, add_rows
+from effop_cli.linalg.arrays import Array, column_norms
 from effop_cli.linalg.operators import Sparse, block_operator
 from effop_cli.shards.interface import Shards
 
@@ -28,24 +29,13 @@ class TermShard:
     def docs(self) -> slice:
         return slice(self.first, self.first + self.matrix.shape[0])
 
-    def on_terms(self, block: Array) -> Array:
-        """Return `W_sᵀ block`, where `block` has a row for each of `terms`."""
-        return np.asarray((self._single[0] if block.dtype == np.float32 else self.matrix) @ block)
-
-    def on_docs(self, block: Array) -> Array:
-        """Return `W_s block`, where `block` has a row for each of the shard's documents."""
-        return np.asarray((self._single[1] if block.dtype == np.float32 else self.matrix.T) @ block)
+    @cached_property
+    def rows(self) -> SparseRows:
+        return SparseRows(self.matrix)
 
     def widened(self, terms: int) -> Sparse:
         entries = (self.matrix.data, self.terms[self.matrix.indices], self.matrix.indptr)
         return sparse.csr_array(entries, shape=(self.matrix.shape[0], terms))
-
-    @cached_property
-    def _single(self) -> tuple[Sparse, Sparse]:
-        """W_sᵀ and W_s in float32, both by columns: SciPy multiplies those up to twice as fast."""
-        entries = (self.matrix.data.astype(np.float32), self.matrix.indices, self.matrix.indptr)
-        single = sparse.csr_array(entries, shape=self.matrix.shape)
-        return single.tocsc(), single.T
 
 
 class TermMatrix:
@@ -59,7 +49,7 @@ class TermMatrix:
             total = np.zeros(block.shape, block.dtype)
             parts = self.shards.map(_gram_part, np.ascontiguousarray(block), doc_weights)
             for terms, part in zip(self._terms, parts, strict=True):
-                _add_rows(total, terms, part)
+                add_rows(total, terms, part)
             return total
 
         return block_operator((self.shape[0],) * 2, product)
@@ -76,7 +66,7 @@ class TermMatrix:
         total = np.zeros((self.shape[0], doc_block.shape[1]), doc_block.dtype)
         parts = self.shards.map(_combined_part, np.ascontiguousarray(doc_block))
         for terms, part in zip(self._terms, parts, strict=True):
-            _add_rows(total, terms, part)
+            add_rows(total, terms, part)
         return total
 
     def project(self, block: Array) -> Array:
@@ -116,19 +106,9 @@ class TermMatrix:
         return list(self.shards.map(getattr, "terms"))
 
 
-def _add_rows(total: Array, rows: Array, part: Array) -> None:
-    """`total[rows] += part`, several times faster for moving each row as one item."""
-    summed, item = total.take(rows, axis=0), f"V{total.itemsize * total.shape[1]}"
-    summed += part
-    if summed.size:
-        total.view(item).put(rows, summed.view(item))
-
-
 def _gram_part(shard: TermShard, block: Array, doc_weights: Array | None) -> Array:
-    by_document = shard.on_terms(block.take(shard.terms, axis=0))
-    if doc_weights is not None:
-        by_document *= doc_weights[shard.docs, None]
-    return shard.on_docs(by_document)
+    weights = None if doc_weights is None else doc_weights[shard.docs]
+    return shard.rows.gram_times(block, shard.terms, weights)
 
 
 def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
@@ -136,13 +116,11 @@ def _times_part(shard: TermShard, doc_rows: Sparse, terms: int) -> Sparse:
 
 
 def _combined_part(shard: TermShard, doc_block: Array) -> Array:
-    return shard.on_docs(doc_block[shard.docs])
+    return shard.rows.transposed_times(doc_block[shard.docs])
 
 
 def _projected_part(shard: TermShard, block: Array) -> Array:
-    # Narrow slices of the block stay in the cache.
-    parts = [shard.on_terms(block[shard.terms, part]) for part in spans(block.shape[1], 64)]
-    return np.hstack(parts)
+    return shard.rows.times(block, shard.terms)
 
 
 def _projected_lengths(shard: TermShard, block: Array) -> Array:

@@ -13,13 +13,13 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, UsageError
 from effop_cli.features.stop_words import ENGLISH
+from effop_cli.kernels.chunks import numbered_chunks
 from effop_cli.settings.reading import TextSettings
 
 END_OF_CHUNK = "\n"
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
 _ESCAPE = 0x1B
-_ROUGH = bytes.maketrans(b'\n,:!?("/-=`', b" " * 11).lower()
 _UNSPACED_SCRIPTS = "".join(
     rf"\p{{{script}}}"
     for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
@@ -66,11 +66,6 @@ class Tokenizer:
         return list(Stemmer.Stemmer(self.stem, 0).stemWords(kept)) if self.stem else kept
 
 
-def chunks_of(text: str) -> list[bytes]:
-    """Split text roughly but fast, into UTF-8 runs that recur often and cut no token."""
-    return text.encode(errors="replace").translate(_ROUGH).replace(b". ", b" ").split()
-
-
 def tokens_of(chunks: Collection[bytes]) -> list[str]:
     """Tokenise many chunks, closing each with `END_OF_CHUNK`.
 
@@ -106,4 +101,4 @@ def _stop_words(settings: TextSettings) -> frozenset[str]:
     file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
     lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()
     words = " ".join(line for line in lines if not line.startswith("#"))
-    return frozenset(tokens_of(chunks_of(words))) - {END_OF_CHUNK}
+    return frozenset(tokens_of(numbered_chunks([words]).distinct)) - {END_OF_CHUNK}

@@ -1,0 +1,54 @@
+/* What the loops offer to module.c. None touches Python, so all run without the GIL. */
+
+#ifndef EFFOP_KERNELS_H
+#define EFFOP_KERNELS_H
+
+#include <stdint.h>
+
+typedef enum { DONE, NO_MEMORY, OUT_OF_RANGE } Outcome;
+
+/* A matrix A in compressed rows. Its values are floats or doubles, as the dense blocks are. */
+typedef struct {
+    int64_t rows, columns, entries;
+    const int64_t *row_ends; /* rows + 1 of them, from 0 */
+    const int32_t *indices;
+    const void *values;
+} SparseRows;
+
+/* A dense array in row order. */
+typedef struct {
+    int64_t rows, width, item_size;
+    void *values;
+} Block;
+
+/* One product with A, where X is `block`, or those rows of it that `chosen` names. */
+typedef struct {
+    SparseRows matrix;
+    Block block;
+    const int32_t *chosen; /* one for each column of A, or NULL */
+    const void *weights;   /* one for each row of A, or NULL */
+    int is_gram;           /* the result is Aᵀ diag(weights) A X, and not A X */
+    int vector_bytes;      /* the widest vectors to use, if the processor has them */
+    Block result;
+} Product;
+
+Outcome multiply(const Product *product);
+Outcome add_rows(Block total, const int32_t *rows, Block part);
+int widest_vector(void);
+
+/* Texts that lie end to end, and room for their chunks. */
+typedef struct {
+    const uint8_t *bytes;
+    int64_t size, texts;
+    const int64_t *text_ends;
+    const uint8_t *table; /* what each of the 256 bytes is read as */
+    uint64_t seed;
+    int32_t *numbers;    /* room for (size + texts) / 2, the most that there can be */
+    int64_t *chunk_ends; /* one for each text */
+    uint8_t *distinct;   /* room for size + texts */
+    int64_t distinct_size;
+} Chunking;
+
+Outcome number_chunks(Chunking *job);
+
+#endif

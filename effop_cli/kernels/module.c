@@ -1,0 +1,166 @@
+/* The Python face of the loops: check every buffer's type and size, and release the GIL. */
+
+#define Py_LIMITED_API 0x030B0000
+#include <Python.h>
+#include <string.h>
+
+#include "kernels.h"
+
+enum { MOST_BUFFERS = 8, BYTE_VALUES = 256 };
+
+static const char REALS[] = "fd", INTEGERS[] = "ilq", BYTES[] = "B";
+
+/* The buffers of one call. After a failure the rest are not asked for, and are empty. */
+typedef struct {
+    Py_buffer views[MOST_BUFFERS];
+    int count;
+} Buffers;
+
+static void require(int holds)
+{
+    if (!holds && !PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "an array has the wrong type or shape");
+}
+
+/* Take an aligned array in row order, of one or two dimensions. None gives an empty one. */
+static Block take(Buffers *held, PyObject *object, const char *formats, int64_t item_size, int flags)
+{
+    Py_buffer *view = &held->views[held->count];
+    flags |= PyBUF_C_CONTIGUOUS | PyBUF_FORMAT;
+    if (object == Py_None || PyErr_Occurred() || PyObject_GetBuffer(object, view, flags) < 0)
+        return (Block){0};
+    held->count++;
+    require(strlen(view->format) == 1 && strchr(formats, view->format[0]));
+    require((view->ndim == 1 || view->ndim == 2) && (!item_size || view->itemsize == item_size));
+    if (PyErr_Occurred())
+        return (Block){0};
+    const int64_t width = view->ndim == 2 ? view->shape[1] : 1;
+    require((uintptr_t)view->buf % view->itemsize == 0 || !view->len);
+    return (Block){view->shape[0], width, view->itemsize, view->buf};
+}
+
+static int64_t length(Block array)
+{
+    return array.rows * array.width;
+}
+
+/* Release the buffers, and return `answer` unless the call has failed. */
+static PyObject *finish(Buffers *held, Outcome outcome, int64_t answer)
+{
+    while (held->count)
+        PyBuffer_Release(&held->views[--held->count]);
+    if (outcome == NO_MEMORY)
+        PyErr_NoMemory();
+    if (outcome == OUT_OF_RANGE)
+        PyErr_SetString(PyExc_IndexError, "an index is out of range");
+    return PyErr_Occurred() ? NULL : PyLong_FromLongLong(answer);
+}
+
+static PyObject *call_multiply(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[7];
+    int is_gram, vector_bytes;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOpiO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &given[5], &is_gram, &vector_bytes, &given[6]))
+        return NULL;
+    Buffers held = {0};
+    const Block row_ends = take(&held, given[0], INTEGERS, 8, 0);
+    const Block indices = take(&held, given[1], INTEGERS, 4, 0);
+    const Block values = take(&held, given[2], REALS, 0, 0);
+    const Block block = take(&held, given[3], REALS, values.item_size, 0);
+    const Block chosen = take(&held, given[4], INTEGERS, 4, 0);
+    const Block weights = take(&held, given[5], REALS, values.item_size, 0);
+    const Block result = take(&held, given[6], REALS, values.item_size, PyBUF_WRITABLE);
+    const int64_t rows = length(row_ends) - 1;
+    const int64_t columns = chosen.item_size ? length(chosen) : block.rows;
+    require(values.item_size && block.item_size && rows >= 0 && columns <= INT32_MAX);
+    require(length(indices) == length(values) && (!weights.item_size || length(weights) == rows));
+    require(result.rows == (is_gram ? columns : rows) && result.width == block.width);
+
+    const SparseRows matrix = {
+        rows, columns, length(values), row_ends.values, indices.values, values.values,
+    };
+    const Product product = {
+        matrix, block, chosen.values, weights.values, is_gram, vector_bytes, result,
+    };
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = multiply(&product);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, 0);
+}
+
+static PyObject *call_add_rows(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[3];
+    if (!PyArg_ParseTuple(arguments, "OOO", &given[0], &given[1], &given[2]))
+        return NULL;
+    Buffers held = {0};
+    const Block total = take(&held, given[0], REALS, 0, PyBUF_WRITABLE);
+    const Block rows = take(&held, given[1], INTEGERS, 4, 0);
+    const Block part = take(&held, given[2], REALS, total.item_size, 0);
+    require(total.item_size && length(rows) == part.rows && part.width == total.width);
+
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = add_rows(total, rows.values, part);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, 0);
+}
+
+static PyObject *call_number_chunks(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[6];
+    unsigned long long seed;
+    if (!PyArg_ParseTuple(arguments, "OOOKOOO", &given[0], &given[1], &given[2], &seed, &given[3],
+                          &given[4], &given[5]))
+        return NULL;
+    Buffers held = {0};
+    const Block bytes = take(&held, given[0], BYTES, 1, 0);
+    const Block text_ends = take(&held, given[1], INTEGERS, 8, 0);
+    const Block table = take(&held, given[2], BYTES, 1, 0);
+    const Block numbers = take(&held, given[3], INTEGERS, 4, PyBUF_WRITABLE);
+    const Block chunk_ends = take(&held, given[4], INTEGERS, 8, PyBUF_WRITABLE);
+    const Block distinct = take(&held, given[5], BYTES, 1, PyBUF_WRITABLE);
+    const int64_t size = length(bytes), texts = length(text_ends);
+    require(length(table) == BYTE_VALUES && length(chunk_ends) == texts);
+    require(length(numbers) >= (size + texts) / 2 && length(distinct) >= size + texts);
+
+    Chunking job = {
+        bytes.values, size, texts, text_ends.values, table.values, seed,
+        numbers.values, chunk_ends.values, distinct.values, 0,
+    };
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = number_chunks(&job);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, job.distinct_size);
+}
+
+static PyObject *call_widest_vector(PyObject *module, PyObject *nothing)
+{
+    return PyLong_FromLong(widest_vector());
+}
+
+static PyMethodDef FUNCTIONS[] = {
+    {"multiply", call_multiply, METH_VARARGS,
+     "multiply(row_ends, indices, values, block, chosen, weights, is_gram, vector_bytes, result)"},
+    {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},
+    {"number_chunks", call_number_chunks, METH_VARARGS,
+     "number_chunks(bytes, text_ends, table, seed, numbers, chunk_ends, distinct) -> bytes kept"},
+    {"widest_vector", call_widest_vector, METH_NOARGS, "The processor's widest vector, in bytes."},
+    {NULL},
+};
+
+static PyModuleDef MODULE = {PyModuleDef_HEAD_INIT, .m_name = "_compiled", .m_methods = FUNCTIONS};
+
+PyMODINIT_FUNC PyInit__compiled(void)
+{
+    return PyModuleDef_Init(&MODULE);
+}

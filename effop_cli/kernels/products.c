@@ -1,0 +1,112 @@
+/* Products of sparse rows with dense blocks. products.py has their plain twins.
+ *
+ * A block is taken in panels that are one cache line wide, so that each entry of the sparse
+ * matrix costs one load and one multiply-add on a whole line.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels.h"
+
+enum { LINE_BYTES = 64 };
+
+typedef Outcome Panel(const Product *product, int64_t first, void *room);
+
+/* A whole line is a few instructions, where a copy of unknown size would be a call. */
+static inline __attribute__((always_inline)) void copy_line(void *to, const void *from, size_t bytes)
+{
+    if (bytes == LINE_BYTES)
+        memcpy(to, from, LINE_BYTES);
+    else
+        memcpy(to, from, bytes);
+}
+
+/* Over the vectors of a line, unrolled so that they stay in registers. */
+#define EACH(v) _Pragma("GCC unroll 4") for (int v = 0; v < VECTORS; v++)
+
+#define TARGET
+#define VECTOR_BYTES 16
+#define PANEL floats_by_16
+#define REAL float
+#include "panel.h"
+#define PANEL doubles_by_16
+#define REAL double
+#include "panel.h"
+#undef TARGET
+#undef VECTOR_BYTES
+
+#if defined(__x86_64__)
+
+#define TARGET __attribute__((target("avx2,fma")))
+#define VECTOR_BYTES 32
+#define PANEL floats_by_32
+#define REAL float
+#include "panel.h"
+#define PANEL doubles_by_32
+#define REAL double
+#include "panel.h"
+#undef TARGET
+#undef VECTOR_BYTES
+
+#define TARGET __attribute__((target("avx512f")))
+#define VECTOR_BYTES 64
+#define PANEL floats_by_64
+#define REAL float
+#include "panel.h"
+#define PANEL doubles_by_64
+#define REAL double
+#include "panel.h"
+
+#endif
+
+int widest_vector(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f"))
+        return 64;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return 32;
+#endif
+    return 16;
+}
+
+static Panel *panel_for(const Product *product)
+{
+    const int is_float = product->block.item_size == sizeof(float);
+#if defined(__x86_64__)
+    if (product->vector_bytes >= 64 && widest_vector() >= 64)
+        return is_float ? floats_by_64 : doubles_by_64;
+    if (product->vector_bytes >= 32 && widest_vector() >= 32)
+        return is_float ? floats_by_32 : doubles_by_32;
+#endif
+    return is_float ? floats_by_16 : doubles_by_16;
+}
+
+Outcome multiply(const Product *product)
+{
+    Panel *panel = panel_for(product);
+    const int64_t lanes = LINE_BYTES / product->block.item_size;
+    void *room = aligned_alloc(2 * LINE_BYTES, (product->matrix.columns + 1) * 2 * LINE_BYTES);
+    Outcome outcome = room ? DONE : NO_MEMORY;
+    for (int64_t first = 0; outcome == DONE && first < product->block.width; first += lanes)
+        outcome = panel(product, first, room);
+    free(room);
+    return outcome;
+}
+
+Outcome add_rows(Block total, const int32_t *rows, Block part)
+{
+    for (int64_t row = 0; row < part.rows; row++) {
+        if (rows[row] < 0 || rows[row] >= total.rows)
+            return OUT_OF_RANGE;
+        const int64_t to = rows[row] * total.width, from = row * part.width;
+        if (total.item_size == sizeof(float))
+            for (int64_t lane = 0; lane < part.width; lane++)
+                ((float *)total.values)[to + lane] += ((float *)part.values)[from + lane];
+        else
+            for (int64_t lane = 0; lane < part.width; lane++)
+                ((double *)total.values)[to + lane] += ((double *)part.values)[from + lane];
+    }
+    return DONE;
+}

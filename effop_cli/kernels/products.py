@@ -1,0 +1,94 @@
+"""Products of a sparse matrix with dense blocks, in the precision of the block."""
+
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from effop_cli import kernels
+
+Array: TypeAlias = NDArray[Any]
+
+
+class SparseRows:
+    """A matrix A, ready for many products. They are fastest on multiples of 16 float32 columns.
+
+    X is `block`, or its `chosen` rows: one for each column of A.
+    """
+
+    def __init__(self, matrix: sparse.sparray) -> None:
+        self._matrix = matrix.tocsr()
+        self._values: dict[np.dtype[Any], Array] = {}
+
+    def times(self, block: Array, chosen: Array | None = None) -> Array:
+        """Return `A X`."""
+        block = self._checked(block, chosen)
+        if kernels.compiled:
+            return self._compiled_product(block, chosen, None, is_gram=False)
+        return np.asarray(self._like(block) @ (block if chosen is None else block[chosen]))
+
+    def transposed_times(self, block: Array) -> Array:
+        """Return `Aᵀ block`. It is seldom needed alone, so it has no compiled twin."""
+        return np.asarray(self._like(block).T @ block)
+
+    def gram_times(
+        self, block: Array, chosen: Array | None = None, weights: Array | None = None
+    ) -> Array:
+        """Return `Aᵀ diag(weights) A X`. Compiled, it reads each row of A only once."""
+        block = self._checked(block, chosen)
+        if kernels.compiled:
+            return self._compiled_product(block, chosen, weights, is_gram=True)
+        by_row = self.times(block, chosen)
+        if weights is not None:
+            by_row *= weights[:, None]
+        return self.transposed_times(by_row)
+
+    def _checked(self, block: Array, chosen: Array | None) -> Array:
+        if len(block if chosen is None else chosen) != self._matrix.shape[1]:
+            raise ValueError("the block does not have a row for each column of the matrix")
+        return np.ascontiguousarray(block, np.float32 if block.dtype == np.float32 else float)
+
+    def _values_like(self, block: Array) -> Array:
+        if block.dtype not in self._values:
+            self._values[block.dtype] = np.ascontiguousarray(self._matrix.data, block.dtype)
+        return self._values[block.dtype]
+
+    def _like(self, block: Array) -> sparse.sparray:
+        entries = (self._values_like(block), self._matrix.indices, self._matrix.indptr)
+        return sparse.csr_array(entries, shape=self._matrix.shape)
+
+    @cached_property
+    def _pattern(self) -> tuple[Array, Array]:
+        return self._matrix.indptr.astype(np.int64), _as_indices(self._matrix.indices)
+
+    def _compiled_product(
+        self, block: Array, chosen: Array | None, weights: Array | None, is_gram: bool
+    ) -> Array:
+        assert kernels.compiled
+        rows, columns = self._matrix.shape
+        result = np.empty((columns if is_gram else rows, *block.shape[1:]), block.dtype)
+        kernels.compiled.multiply(
+            *self._pattern,
+            self._values_like(block),
+            block,
+            None if chosen is None else _as_indices(chosen),
+            None if weights is None else np.ascontiguousarray(weights, block.dtype),
+            is_gram,
+            kernels.vector_bytes,
+            result,
+        )
+        return result
+
+
+def add_rows(total: Array, rows: Array, part: Array) -> None:
+    """Do `total[rows] += part`, for distinct rows."""
+    if kernels.compiled:
+        kernels.compiled.add_rows(total, _as_indices(rows), np.ascontiguousarray(part, total.dtype))
+    else:
+        total[rows] += part
+
+
+def _as_indices(indices: Array) -> Array:
+    return np.ascontiguousarray(indices, np.int32)
