@@ -1,0 +1,77 @@
+"""Find an encoder's folder: the user's own, or a copy from the Hugging Face Hub."""
+
+import os
+import re
+from pathlib import Path
+
+from effop_cli.errors import InputError
+from effop_cli.features.encoder.model_files import (
+    CONFIGURATIONS,
+    TOKENIZER,
+    files_in,
+    find_network,
+    require_network,
+    weights_of,
+)
+from effop_cli.results import Listener
+
+ENGLISH = "english"
+
+# The revision is fixed, so that a saved model finds the very encoder that it was fitted with.
+_ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
+_ENGLISH_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+def is_folder(name: str) -> bool:
+    """A corpus may well have a folder called english, and that is no encoder."""
+    return name != ENGLISH and os.path.isdir(name)
+
+
+def encoder_folder(name: str, listener: Listener) -> Path:
+    """Return the folder that `name` stands for. The network is used only if it is not here yet."""
+    if is_folder(name):
+        return Path(name)
+    repository = _ENGLISH_MODEL if name == ENGLISH else name
+    if not _HUB_NAME.fullmatch(repository):
+        raise InputError(
+            f"There is no folder {name}. `encoder` takes 'english', a folder that holds a model,"
+            " or the name of one on the Hugging Face Hub, as owner/model."
+        )
+    revision = _ENGLISH_REVISION if repository == _ENGLISH_MODEL else None
+    return _stored(repository, revision) or _downloaded(repository, revision, listener)
+
+
+def _stored(repository: str, revision: str | None) -> Path | None:
+    """Look in the Hub's cache by its documented layout: its client is slow to import."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    home = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
+    newest = home / "refs" / "main"
+    if revision is None and not newest.is_file():
+        return None
+    folder = home / "snapshots" / (revision or newest.read_text().strip())
+    is_whole = find_network(files_in(folder)) and (folder / "config.json").exists()
+    return folder if is_whole else None
+
+
+def _downloaded(repository: str, revision: str | None, listener: Listener) -> Path:
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    listener.notice(f"Downloading the encoder {repository} from the Hugging Face Hub, once.")
+    try:
+        files = list_repo_files(repository, revision=revision)
+        network = require_network(files, repository)
+        for file in (*CONFIGURATIONS, weights_of(network), network):
+            if file in files:
+                hf_hub_download(repository, file, revision=revision)
+        # The tokenizer comes last, so that an interrupted download is not taken for a whole one.
+        return Path(hf_hub_download(repository, TOKENIZER, revision=revision)).parent
+    except InputError:
+        raise
+    except Exception as error:  # the client passes on the errors of whichever HTTP library it has
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise InputError(
+            f"Cannot download the encoder {repository} ({cause}). Check the name and the"
+            " connection, or give `encoder` a folder that holds the model."
+        ) from error

@@ -1,0 +1,126 @@
+"""The files of a sentence encoder, and what they say about how to run it."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from effop_cli.errors import InputError, listed
+from effop_cli.results import Listener
+
+TOKENIZER = "tokenizer.json"
+# A quantised network comes first: it is a quarter of the size, and faster on a CPU.
+NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+CONFIGURATIONS = (
+    "config.json",
+    "tokenizer_config.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+)
+
+# Sentence Transformers' names for pooling. The two means differ in length alone.
+_POOLINGS = {
+    "cls_token": "cls",
+    "mean_tokens": "mean",
+    "mean_sqrt_len_tokens": "mean",
+    "max_tokens": "max",
+    "lasttoken": "lasttoken",
+}
+# ONNX exports name the model that they were made from, but leave out its pooling and length.
+_ORIGINALS = {"sentence-transformers/all-MiniLM-L6-v2": ("mean", 256)}
+_USUAL_LENGTH = 512  # tokens, of BERT and its kin
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    """`pooling` makes one vector of the tokens' vectors, and `length` tokens fit in at once."""
+
+    name: str
+    network: Path
+    tokenizer: Path
+    pooling: str
+    length: int
+
+    @classmethod
+    def in_folder(cls, folder: Path, name: str, listener: Listener) -> Self:
+        network = require_network(files_in(folder), name)
+        try:
+            pooling, length = _pooling_and_length(folder, name)
+        except (OSError, ValueError, TypeError, AttributeError, LookupError) as error:
+            raise InputError(f"Cannot read the settings of the encoder {name}: {error}.") from error
+        if pooling is None:
+            listener.notice(f"The encoder {name} states no pooling, so its tokens are averaged.")
+        return cls(name, folder / network, folder / TOKENIZER, pooling or "mean", length)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Stands for all that decides a vector, wherever the files lie and whatever their name."""
+        parts = [self.pooling, str(self.length)]
+        for path in (self.tokenizer, self.network, Path(weights_of(str(self.network)))):
+            if path.exists():
+                with path.open("rb") as file:
+                    parts.append(hashlib.file_digest(file, "sha256").hexdigest())
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
+
+
+def files_in(folder: Path) -> set[str]:
+    return {name for name in (TOKENIZER, *NETWORKS) if (folder / name).is_file()}
+
+
+def find_network(files: Collection[str]) -> str | None:
+    """Choose among a model's files the network to run, if they make a whole encoder."""
+    networks = [name for name in NETWORKS if name in files]
+    return networks[0] if networks and TOKENIZER in files else None
+
+
+def require_network(files: Collection[str], name: str) -> str:
+    if network := find_network(files):
+        return network
+    raise InputError(
+        f"{name} holds no model that effop can run. An encoder needs {TOKENIZER} and"
+        " a network in ONNX form, as model.onnx or onnx/model.onnx. Try `encoder='english'`."
+    )
+
+
+def weights_of(network: str) -> str:
+    """Name the file in which a network of over 2 GB keeps its weights."""
+    return f"{network}_data"
+
+
+def _pooling_and_length(folder: Path, name: str) -> tuple[str | None, int]:
+    config, tokenizer_config, modules, sentence_config, pooling_config = (
+        _read_json(folder / file) for file in CONFIGURATIONS
+    )
+    if any(module["type"].endswith(".Dense") for module in modules):
+        raise InputError(f"The encoder {name} has a layer after its pooling, which effop lacks.")
+    usual_pooling, usual_length = _ORIGINALS.get(config.get("_name_or_path"), (None, None))
+    length = sentence_config.get("max_seq_length") or usual_length
+    if not length:
+        truncation = _read_json(folder / TOKENIZER).get("truncation") or {}
+        limits = (
+            truncation.get("max_length"),
+            tokenizer_config.get("model_max_length"),
+            config.get("max_position_embeddings"),
+        )
+        length = min([_USUAL_LENGTH, *filter(None, limits)])
+    return _stated_pooling(pooling_config, name) or usual_pooling, int(length)
+
+
+def _stated_pooling(config: dict[str, Any], name: str) -> str | None:
+    prefix = "pooling_mode_"
+    modes = [
+        key.removeprefix(prefix) for key, on in config.items() if on and key.startswith(prefix)
+    ]
+    modes = modes or ([config["pooling_mode"]] if "pooling_mode" in config else [])
+    poolings = [_POOLINGS.get(mode, mode) for mode in modes]
+    if len(poolings) > 1 or not set(poolings) <= set(_POOLINGS.values()):
+        raise InputError(f"The encoder {name} pools by {listed(modes)}, which effop cannot do.")
+    return poolings[0] if poolings else None
+
+
+def _read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes()) if path.exists() else {}
