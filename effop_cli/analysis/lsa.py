@@ -1,17 +1,19 @@
 """`lsa`: concepts, neighbours and vectors."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
+from effop_cli.errors import listed
+from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.strings import Strings
 from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
 from effop_cli.linalg.arrays import Array, spans
 from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import Stream, answer, cells
-from effop_cli.model.concept_space import ConceptSpace
+from effop_cli.model.concept_space import ConceptSpace, Texts
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Grouping, Layout, Result, Row
@@ -31,12 +33,43 @@ def lsa(
     show: Show = "concepts",
     top: int | None = None,
     for_: StrPath | None = None,
+    new_vectors: GivenVectors | None = None,
     **options: Any,
 ) -> Result:
-    """Run latent semantic analysis. `for_` is another corpus, folded in for `doc-vectors`."""
+    """Find the main themes of a corpus, its *concepts*, by latent semantic analysis.
+
+    Parameters
+    ----------
+    model
+        What `load` returned. If it has an encoder or vectors, the concepts take in meaning too.
+    show
+        'concepts' lists them. 'term-term', 'term-doc' and 'doc-doc' give the nearest neighbours
+        of every term or document. 'term-vectors' and 'doc-vectors' give their coordinates.
+    top
+        How many terms to name each concept by, or how many neighbours (10); 0 is all.
+    for_
+        Another corpus, whose documents 'doc-vectors' places among the concepts of this one.
+    new_vectors
+        The vectors of `for_`, if the model was loaded with `vectors`.
+    **options
+        `rank` is the number of concepts, `tol` their accuracy, and `seed` the random start.
+
+    Returns
+    -------
+    Result
+        Concepts have the columns concept, singular_value, eigenvalue, share and terms.
+        Neighbours have a, b and similarity. Vectors have term or doc, and then c1, c2 and so on.
+
+    Examples
+    --------
+    >>> with effop_cli.load("corpus") as model:
+    ...     themes = [row["terms"] for row in effop_cli.lsa(model, rank=5, top=3)]
+    """
     require_choice("show", show, Show)
     if show != "doc-vectors":
         refuse_given({"for_": for_}, ["for_"], "without `show='doc-vectors'`")
+    if for_ is None:
+        refuse_given({"new_vectors": new_vectors}, ["new_vectors"], "without `for_`")
     if show.endswith("vectors"):
         refuse_given({"top": top}, ["top"], "to vectors")
     space = ConceptSpace(model, solver_settings(options, LsaOptions))
@@ -45,12 +78,15 @@ def lsa(
     rows: list[Row] | Stream
     if show == "concepts":
         columns = ["concept", "singular_value", "eigenvalue", "share", "terms"]
-        rows = _concepts(space, rows_wanted(top, len(space.vectors)))
+        rows = _concepts(space, rows_wanted(top, len(space.loadings)))
         kept = f"{space.rank:,} concepts hold {sum(row[3] for row in rows):.0%} of the text."
         layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=_LINES_SHOWN)
     elif show.endswith("vectors"):
         columns = [show.removesuffix("-vectors"), *(f"c{i + 1}" for i in range(space.rank))]
-        rows = _vectors(model, space, columns[0], for_)
+        if for_:
+            rows = _new_doc_vectors(model, space, for_, new_vectors)
+        else:
+            rows = _term_vectors(space) if show == "term-vectors" else _doc_vectors(space)
         layout = Layout(title=f"Vectors of {columns[0]}s", head=_LINES_SHOWN)
     else:
         columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
@@ -61,29 +97,42 @@ def lsa(
 
 
 def _concepts(space: ConceptSpace, top: int) -> list[Row]:
-    terms, total = space.text.vocabulary.terms, float((space.text.matrix.doc_lengths**2).sum())
+    terms, total = space.text.vocabulary.terms, float((space.block.doc_lengths**2).sum())
     rows: list[Row] = []
     for span in spans(space.rank, _CONCEPTS_IN_A_BLOCK):
-        loadings = space.vectors[:, span].copy().T
+        loadings = space.loadings[:, span].copy().T
         for sigma, column in zip(space.singular_values[span].tolist(), loadings, strict=True):
             names = [terms[term] for term in best(column, top)]
             rows.append((len(rows) + 1, sigma, sigma**2, sigma**2 / total, names))
     return rows
 
 
-def _vectors(model: Model, space: ConceptSpace, kind: str, new_corpus: StrPath | None) -> Stream:
-    new = read_new(model, new_corpus) if new_corpus else None
-    known = model.text.vocabulary.terms if kind == "term" else model.text.catalogue.ids
-    names = Strings.of(new.ids) if new else known
+def _term_vectors(space: ConceptSpace) -> Stream:
+    terms = space.text.vocabulary.terms
+    return _named(terms, lambda: map(space.term_vectors, spans(len(terms), _VECTORS_IN_A_BLOCK)))
+
+
+def _doc_vectors(space: ConceptSpace) -> Stream:
+    return _named(space.text.catalogue.ids, space.doc_vectors)
+
+
+def _new_doc_vectors(
+    model: Model, space: ConceptSpace, corpus: StrPath, vectors: GivenVectors | None
+) -> Stream:
+    new = read_new(model, corpus, vectors=vectors)
+    texts = Texts(new.rows, new.vectors)
+    if unknown := [new.ids[doc] for doc in np.flatnonzero(texts.is_blank)]:
+        model.listener.warning(
+            f"No word of {listed(unknown)} is a term of the corpus, so the vector is all zeros."
+        )
 
     def parts() -> Iterable[Array]:
-        pieces = spans(len(names), _VECTORS_IN_A_BLOCK)
-        if new:
-            return (space.fold_in(new.rows[span]) for span in pieces)
-        if kind == "term":
-            return map(space.term_vectors, pieces)
-        return model.text.matrix.projections(space.vectors)
+        return (space.fold_in(texts[span]) for span in spans(len(new.ids), _VECTORS_IN_A_BLOCK))
 
+    return _named(Strings.of(new.ids), parts)
+
+
+def _named(names: Strings, parts: Callable[[], Iterable[Array]]) -> Stream:
     def blocks() -> Iterator[list[Row]]:
         name = iter(names)
         for part in parts():
@@ -97,7 +146,7 @@ def _neighbours(model: Model, space: ConceptSpace, show: Show, top: int) -> Stre
     terms, docs = model.text.vocabulary.terms, model.text.catalogue.ids
 
     def doc_points(span: slice) -> Array:
-        return space.text_points(model.text.matrix.documents(np.arange(span.start, span.stop)))
+        return space.text_points(Texts.in_corpus(model, np.arange(span.start, span.stop)))
 
     if show == "term-term":
         queries = Queries(terms, space.term_points, np.arange(len(terms)))

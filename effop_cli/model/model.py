@@ -1,15 +1,22 @@
 """The one object that every analysis takes."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import asdict
 from typing import Any, Self
 
 from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.linalg.arrays import Array
+from effop_cli.model.meaning_part import MeaningPart
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
 from effop_cli.shards.interface import Backend
+
+_FIELDS_LISTED = 12
+_WORD_JOINERS = re.compile("[-_]")
 
 
 class _ProgressOnly(Listener):
@@ -49,7 +56,22 @@ class Model:
     @property
     def settings(self) -> Mapping[str, Any]:
         options = asdict(self.text.settings) | asdict(self.tags.settings)
+        if self.meaning:
+            origin = self.meaning.origin
+            options |= {"encoder": origin.encoder, "vectors": origin.vectors}
         return {k: list(v) if isinstance(v, tuple) else v for k, v in options.items()}
+
+    @property
+    def meaning(self) -> MeaningPart | None:
+        return self.text.meaning
+
+    def encode(self, texts: Iterable[str]) -> Array | None:
+        """Return a unit row for each text, or None if the model has no encoder."""
+        return self.meaning.encode(texts) if self.meaning else None
+
+    def encode_names(self, names: Iterable[str]) -> Array | None:
+        """Encode tags' names as the phrases that they stand for."""
+        return self.encode(_WORD_JOINERS.sub(" ", name) for name in names)
 
     def require_tags(self) -> TagMatrix:
         if self.tags.matrix.names:
@@ -58,16 +80,25 @@ class Model:
             raise InputError(
                 "No tags are left after `min_tag_docs` and `exclude_tag`. Loosen them."
             )
-        fields = listed(sorted(self.tags.fields), 12)
+        fields = listed(sorted(self.tags.fields), _FIELDS_LISTED)
         raise InputError(
             "The corpus has no tags. Add a tags.csv with the columns doc,tags or front matter"
             " with 'tags:', or pass `tags`, `tag_field` or `folder_tags`."
             + (f" The fields are {fields}." if fields else "")
         )
 
-    def silenced(self) -> "Model":
+    @property
+    def words_only(self) -> Self:
+        """The same model without the documents' meaning."""
+        model = copy(self)
+        model.text = self.text.words_only
+        return model
+
+    def silenced(self) -> Self:
         """The same model for trial runs, whose warnings are not about the user's corpus."""
-        return Model(self.text, self.tags, self.backend, _ProgressOnly(self.listener))
+        model = copy(self)
+        model.listener = _ProgressOnly(self.listener)
+        return model
 
     def close(self) -> None:
         """Stop the threads, or leave the Dask cluster. Read any results first."""

@@ -1,7 +1,7 @@
 """A second corpus, weighted by a model that it does not change."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,25 +12,41 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import DocNames
 from effop_cli.corpus.locations import tag_files_in
 from effop_cli.corpus.text_files import TextFile, file_type
-from effop_cli.features.corpus_scan import scan_corpus
+from effop_cli.errors import InputError, counted
+from effop_cli.features.corpus_scan import Catalogue, scan_corpus
+from effop_cli.features.encoder.given_vectors import GivenVectors, read_vectors
 from effop_cli.features.tag_matrix import TagMatrix
+from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse
 from effop_cli.model.building import with_tag_files
+from effop_cli.model.concept_space import Texts
 from effop_cli.model.model import Model
 from effop_cli.model.tag_part import TagPart
 from effop_cli.settings import StrPath
+from effop_cli.settings.checks import refuse_given
 from effop_cli.settings.reading import TextSettings
 
 
 class NewDocuments(NamedTuple):
-    """`rows` is documents × terms, and `tags` reads those that the documents carry."""
+    """`rows` is documents × terms, and `tags` reads those that the documents carry.
+
+    `vectors` has a unit row for each, where the model has meaning and theirs is known.
+    """
 
     ids: list[str]
     rows: Sparse
     tags: Callable[[], TagMatrix]
+    catalogue: Catalogue
+    vectors: Array | None
 
 
-def read_new(model: Model, path: StrPath, settings: TextSettings | None = None) -> NewDocuments:
+def read_new(
+    model: Model,
+    path: StrPath,
+    settings: TextSettings | None = None,
+    vectors: GivenVectors | None = None,
+) -> NewDocuments:
+    """`vectors` is the user's `new_vectors`, which a model that has no encoder needs."""
     text, tags = model.text, replace(model.tags.settings, tags=None, min_tag_docs=1)
     scan = scan_corpus(
         [os.fspath(path)],
@@ -39,6 +55,7 @@ def read_new(model: Model, path: StrPath, settings: TextSettings | None = None) 
         text.tokenizer,
         model.backend,
         model.listener,
+        keep_texts=model.meaning is not None,
     )
     parts = [text.weigh(counts) for counts in scan.shards.map(getattr, "counts")]
     rows = sparse.vstack([sparse.csr_array((0, text.matrix.shape[0])), *parts], format="csr")
@@ -46,17 +63,50 @@ def read_new(model: Model, path: StrPath, settings: TextSettings | None = None) 
     own = TagPart(tags, scan.tags, model.tags.aliases, len(ids))
     files = {file: [""] for file in tag_files_in(Path(path))}
     names = DocNames(ids, [os.fspath(path)])
-    return NewDocuments(
-        ids, rows, lambda: with_tag_files(own, files, names, text.settings, model.listener).matrix
-    )
+
+    def carried_tags() -> TagMatrix:
+        return with_tag_files(own, files, names, text.settings, model.listener).matrix
+
+    meanings = vectors_of_new(model, scan.texts, names, vectors)
+    return NewDocuments(ids, rows, carried_tags, scan.catalogue, meanings)
 
 
-def read_queries(model: Model, path: StrPath) -> tuple[Sequence[str], Sparse]:
+def vectors_of_new(
+    model: Model, texts: Iterable[str] | None, names: DocNames, given: GivenVectors | None
+) -> Array | None:
+    """Return unit rows for texts from outside the corpus, or None if there can be none."""
+    meaning = model.meaning
+    if meaning is None or meaning.origin.encoder:
+        refuse_given({"new_vectors": given}, ["new_vectors"], "without `vectors`")
+        return model.encode(texts or ())
+    if given is None:
+        model.listener.warning(
+            "The new text has no vectors, so only its words are used. Pass them as `new_vectors`."
+        )
+        return None
+    vectors, dimensions = read_vectors(given, names, "new_vectors"), meaning.vectors.shape[1]
+    if vectors.shape[1] != dimensions:
+        raise InputError(
+            f"`new_vectors` has {counted(vectors.shape[1], 'number')} for each text, but the"
+            f" corpus has {dimensions:,}. Both must come from the same encoder."
+        )
+    return vectors
+
+
+def weigh_queries(model: Model, queries: Sequence[str], vectors: GivenVectors | None) -> Texts:
+    """Queries that are not records have no ids, and go by their numbers from 1."""
+    numbers = DocNames([str(number + 1) for number in range(len(queries))])
+    return Texts(model.text.weigh_texts(queries), vectors_of_new(model, queries, numbers, vectors))
+
+
+def read_queries(
+    model: Model, path: StrPath, vectors: GivenVectors | None
+) -> tuple[Sequence[str], Texts]:
     """Read a .txt file with a query on each line, or records with the fields `id` and `text`."""
     settings, name = model.text.settings, os.fspath(path)
     if file_type(name) == ".txt":
         text = TextFile(name, name, settings.encoding).read("queries", limits.DOCUMENT_SIZE)
         lines = [line.strip() for line in text.splitlines() if line.strip()]
-        return lines, model.text.weigh_texts(lines)
-    new = read_new(model, path, replace(settings, id_field=None, text_field=()))
-    return new.ids, new.rows
+        return lines, weigh_queries(model, lines, vectors)
+    new = read_new(model, path, replace(settings, id_field=None, text_field=()), vectors)
+    return new.ids, Texts(new.rows, new.vectors)
