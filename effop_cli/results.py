@@ -3,16 +3,32 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from effop_cli.errors import missing_extra
+
+if TYPE_CHECKING:
+    import pandas
 
 Row = tuple[Any, ...]
 
 
 class Listener:
-    """Hears progress and remarks. Subclass it; as it is, it only issues Python warnings."""
+    """Hears how the work is going. As it is, it only turns warnings into Python warnings.
+
+    Override the methods that interest you, and pass an instance to `load`.
+
+    Example:
+        class Chatty(effop.Listener):
+            def notice(self, message):
+                print(message)
+
+        model = effop.load("corpus", listener=Chatty())
+    """
 
     def progress(self, stage: str, done: int, total: int | None) -> None:
-        """`done` of `total` steps are finished; `total` is None while it is unknown."""
+        """`done` of `total` steps of `stage` are finished; `total` is None while it is unknown."""
 
     def notice(self, message: str) -> None:
         """Something worth knowing that needs no action."""
@@ -31,7 +47,15 @@ class Grouping:
     score: str | None
     heading: str
     most: int = 30
-    least_score: float = 0.005
+    least_score: float = 0.005  # anything less is shown as 0.00
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Show each row's `child` indented under its `parent`. The rows must hold no cycle."""
+
+    child: str
+    parent: str
 
 
 @dataclass(frozen=True)
@@ -55,19 +79,34 @@ class Layout:
 
     title: str
     grouping: Grouping | None = None
-    captions: Captions | None = None
+    tree: Tree | None = None
+    captions: Captions | tuple[Captions, ...] | None = None
     omit: tuple[str, ...] = ()
     spread: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     head: int = 50
     empty: str = "Nothing found."
 
+    def captions_of(self, column: str) -> list[Captions]:
+        every = self.captions if isinstance(self.captions, tuple) else (self.captions,)
+        return [captions for captions in every if captions and captions.of == column]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """An answer. Iterate over it, any number of times, for its rows as dictionaries.
 
-    Long results are computed a block at a time while they are read; `most_rows` bounds them.
+    A long result is computed while it is read, so read it before closing its model.
+
+    Attributes:
+        command: The name of the command that gives this answer.
+        columns: The keys of each row, in order.
+        settings: Every option that shaped the answer, with its default filled in.
+        summary: The counts of documents, terms and tags, and the command's own figures.
+
+    Example:
+        for row in effop.tags(model, tag="coffee", top=3):
+            print(row["related"], row["similarity"])
     """
 
     command: str
@@ -86,15 +125,48 @@ class Result:
     def spread_out(self, row: Row) -> Row:
         return (*row[:-1], *row[-1]) if self.layout.spread else row
 
+    def tuples(self) -> Iterator[Row]:
+        return chain.from_iterable(self.blocks())
+
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for block in self.blocks():
-            for row in block:
-                yield dict(zip(self.columns, row, strict=True))
+        return (dict(zip(self.columns, row, strict=True)) for row in self.tuples())
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """Gather the rows in a pandas data frame. This needs pandas.
+
+        Returns:
+            A frame with the result's columns. A matrix gives a square frame of numbers instead,
+            with the tags as both its index and its columns.
+
+        Example:
+            similarity = effop.tags(model, matrix="similarity").to_frame()
+            print(similarity.loc["coffee", "tea"])
+        """
+        try:
+            import pandas
+        except ImportError:
+            raise missing_extra("A data frame", "frames") from None
+        if not self.layout.spread:
+            return pandas.DataFrame(list(self.tuples()), columns=list(self.columns))
+        import numpy as np
+
+        # As arrays, the rows take a quarter of the memory of lists.
+        rows = {name: np.array(values, float) for name, values in self.tuples()}
+        index = pandas.Index(list(rows), name=self.columns[0])
+        return pandas.DataFrame(np.array(list(rows.values())), index, list(self.layout.spread))
 
 
 @dataclass(frozen=True)
 class Report:
-    """The main results by name, and the plain data that the report's page draws."""
+    """What `report` finds, ready for `write_report`.
+
+    Attributes:
+        results: Each `Result` of the report, under the name of the file that it is written to.
+
+    Example:
+        found = effop.report(model)
+        print(list(found.results["duplicates"]))
+    """
 
     results: Mapping[str, Result]
     page: Mapping[str, Any] = field(repr=False)

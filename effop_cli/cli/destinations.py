@@ -1,28 +1,64 @@
-"""Refuse, before any work, an output that would change the user's input."""
+"""Refuse, before any work, an output that cannot be written or would change the user's input."""
 
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from effop_cli.atomic import folder_kind
+import click
+
+from effop_cli.atomic import FolderKind, check_file, check_folder, folder_kind
 from effop_cli.corpus.folders import is_excluded
 from effop_cli.corpus.formats import is_corpus_file
 from effop_cli.corpus.locations import default_tag_files, is_model, same_file
-from effop_cli.errors import InputError
+from effop_cli.errors import InputError, UsageError
+from effop_cli.output.graphml import NOT_A_NETWORK
+from effop_cli.output.writing import format_of
+from effop_cli.settings.checks import require
 
-_INPUT_OPTIONS = ("tags", "alias", "stop_words", "for_", "queries", "keep_apart")
+_INPUT_OPTIONS = (
+    "tags",
+    "alias",
+    "stop_words",
+    "for_",
+    "queries",
+    "keep_apart",
+    "vectors",
+    "new_vectors",
+)
+
+
+def checked_output(
+    output: str | None, folder: FolderKind | None, corpus: Sequence[str], options: Mapping[str, Any]
+) -> str | None:
+    """Return the path that -o names, or None for standard output."""
+    require(output != "", "output", "needs a name")
+    if output and folder:
+        if folder != "model":  # fitting a saved model again replaces it whole
+            refuse_input_as_output(output, corpus, options)
+        check_folder(Path(output), folder)
+        return output
+    output = None if output == "-" else output
+    format = options.get("format") or (output and format_of(Path(output)))
+    if format == "graphml" and click.get_current_context().command.name != "tags":
+        raise UsageError(NOT_A_NETWORK)
+    for path in filter(None, (output, options.get("write_aliases"))):
+        refuse_input_as_output(path, corpus, options)
+        check_file(Path(path))
+    return output
 
 
 def refuse_input_as_output(output: str, corpus: Sequence[str], options: Mapping[str, Any]) -> None:
-    named = [options[keyword] for keyword in _INPUT_OPTIONS if options.get(keyword)]
+    inputs = [*corpus, *(options[keyword] for keyword in _INPUT_OPTIONS if options.get(keyword))]
     # A tag file is the user's work even on a run that --tags tells to read another.
     beside = default_tag_files(corpus, several=True)
-    if any(same_file(output, path) for path in [*corpus, *named, *beside]):
+    if any(same_file(output, path) for path in [*inputs, *beside]):
         raise InputError(f"Will not write to {output}: it is also an input. Name another path.")
     target = Path(os.path.realpath(output))
-    for folder in (Path(os.path.realpath(path)) for path in [*corpus, *named]):
-        if folder in target.parents and _would_be_read(target, folder, options.get("exclude", ())):
+    for folder in target.parents:
+        # The disk is asked, as on some of them Corpus/ and corpus/ are one folder.
+        is_input = any(same_file(folder, path) for path in inputs)
+        if is_input and _would_be_read(target, folder, options.get("exclude", ())):
             raise InputError(
                 f"Will not write to {output}: it would be read as part of the input."
                 " Name a path outside it."

@@ -1,1 +1,1 @@
-"""A result as a table, CSV, TSV, JSON or HTML. Knows nothing of how it was computed."""
+"""A result in each format that effop writes. Knows nothing of how it was computed."""

@@ -1,9 +1,18 @@
 """A result as one JSON object, written a row to a line as the rows arrive."""
 
 import json
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from operator import methodcaller
-from typing import TextIO
+from typing import Any, TextIO
 
+from effop_cli.output.batches import (
+    REMEMBERED_NAMES,
+    Column,
+    column_batches,
+    holds_numbers,
+    holds_text,
+)
 from effop_cli.output.safe_text import escaped_json
 from effop_cli.results import Result
 
@@ -20,9 +29,23 @@ def write_json(result: Result, stream: TextIO) -> None:
         "settings": result.settings,
         "summary": result.summary,
     }
-    stream.write(escaped_json(_encode(head)).removesuffix("}") + ', "rows": [')
+    stream.write(_spelled(head).removesuffix("}") + ', "rows": [')
+    keys = (_spelled(name).replace("%", "%%") for name in result.columns)
+    row_template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+    spelled_text = lru_cache(REMEMBERED_NAMES)(_spelled)
     separator = "\n"
-    for row in result:
-        stream.write(separator + escaped_json(_encode(row)))
+    for columns in column_batches(result):
+        rows = zip(*(_cells(column, spelled_text) for column in columns), strict=True)
+        stream.write(separator + ",\n".join(row_template % row for row in rows))
         separator = ",\n"
     stream.write("\n]}\n")
+
+
+def _cells(column: Column, spelled_text: Callable[[str], str]) -> Iterable[str]:
+    if holds_numbers(column):
+        return _encode(column).strip("[]").split(", ")  # one call to the encoder for them all
+    return map(spelled_text if holds_text(column) else _spelled, column)
+
+
+def _spelled(value: Any) -> str:
+    return escaped_json(_encode(value))
