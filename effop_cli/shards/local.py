@@ -1,5 +1,6 @@
 """Shards on this machine: built in processes, as that is Python's work, then used on threads."""
 
+import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +32,7 @@ class LocalShards(Generic[Item]):
 class LocalBackend:
     def __init__(self, jobs: int | None) -> None:
         self.cores = jobs or usable_cores()
-        self._threads: ThreadPoolExecutor | None = None
+        self._threads_of_process: dict[int, ThreadPoolExecutor] = {}  # a fork inherits no threads
         self._lift_thread_bound = bound_threads(self, self.cores)
 
     def build(
@@ -40,7 +41,8 @@ class LocalBackend:
         inputs = iter(inputs)
         first = list(islice(inputs, _WORTH_PROCESSES))
         answers: Iterator[Answer]
-        if self.cores == 1 or len(first) < _WORTH_PROCESSES:
+        may_have_children = not multiprocessing.current_process().daemon  # as in a Pool's worker
+        if self.cores == 1 or len(first) < _WORTH_PROCESSES or not may_have_children:
             answers = map(function, chain(first, inputs))
         else:
             from effop_cli.shards.processes import in_processes
@@ -60,16 +62,20 @@ class LocalBackend:
     ) -> Iterator[Answer]:
         if self.cores == 1 or len(calls) == 1:
             return (function(*call) for call in calls)
-        threads = self._threads = self._threads or ThreadPoolExecutor(self.cores)
+        if os.getpid() not in self._threads_of_process:
+            self._threads_of_process[os.getpid()] = ThreadPoolExecutor(self.cores)
+        threads = self._threads_of_process[os.getpid()]
         started = (threads.submit(function, *call) for call in calls)
         return (task.result() for task in looking_ahead(started, self.cores + 1))
 
     def close(self) -> None:
         self._lift_thread_bound()
-        if self._threads:
-            self._threads.shutdown(cancel_futures=True)
-            self._threads = None
+        if threads := self._threads_of_process.pop(os.getpid(), None):
+            threads.shutdown(cancel_futures=True)
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Count the cores that this process may use, which a container's CPU quota can lower."""
+    from loky import cpu_count
+
+    return int(cpu_count())

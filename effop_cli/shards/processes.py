@@ -3,9 +3,13 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
+from multiprocessing import resource_tracker
 from typing import Any
 
 # Unlike multiprocessing, loky starts workers without running the user's script again.
@@ -21,19 +25,43 @@ _NO_BLAS_THREADS = {"OPENBLAS_NUM_THREADS": "1"}  # they would start as NumPy lo
 
 
 def in_processes(
-    function: Callable[[Any], Answer], inputs: Iterable[Any], jobs: int
+    function: Callable[[Any], Answer], inputs: Iterator[Any], jobs: int
 ) -> Iterator[Answer]:
+    """`inputs` must not be empty."""
+    # Ctrl-C interrupts only the main thread, so on another it cannot leave a worker half started.
+    with ThreadPoolExecutor(1) as starter:
+        starting = starter.submit(_started_pool, function, next(inputs), jobs)
+        try:
+            pool, first = starting.result()
+            others = (pool.submit(function, item) for item in inputs)
+            for task in looking_ahead(chain([first], others), _TASKS_PER_WORKER * jobs):
+                yield task.result()
+        except BrokenProcessPool as error:
+            raise EffopError(
+                "A worker process died, perhaps out of memory. Try `jobs=1`."
+            ) from error
+        finally:
+            pool, _ = starting.result()
+            pool.shutdown(kill_workers=True)  # loky needs psutil for this, or else it can hang
+
+
+def _started_pool(
+    function: Callable[[Any], Answer], first_input: Any, jobs: int
+) -> tuple[ProcessPoolExecutor, Future[Answer]]:
+    """A terminal signals all its processes, but those born from here have the signals blocked."""
+    _block_signals()
     pool = ProcessPoolExecutor(
         jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=_NO_BLAS_THREADS
     )
-    try:
-        started = (pool.submit(function, item) for item in inputs)
-        for task in looking_ahead(started, _TASKS_PER_WORKER * jobs):
-            yield task.result()
-    except BrokenProcessPool as error:
-        raise EffopError("A worker process died, perhaps out of memory. Try `jobs=1`.") from error
-    finally:
-        pool.shutdown(kill_workers=True)
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()
+    _block_signals()  # again, as starting a resource tracker unblocks Ctrl-C
+    return pool, pool.submit(function, first_input)  # the first task starts every worker
+
+
+def _block_signals() -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
 
 
 def _follow_parent(parent: int) -> None:
