@@ -1,127 +1,122 @@
 """Shards on a Dask cluster.
 
-Every value is the result of a task, never scattered, so Dask can make it again if a worker stops.
+A scheduler keeps every task's arguments, so that it can repeat the task if a worker stops. A large
+input would thus stay in its memory. So that goes straight to a worker instead, and waits in a
+temporary file here, from which a lost shard is made again.
 """
 
-import warnings
+import os
+import pickle
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from typing import Any, Generic
+from functools import partial
+from typing import IO, Any, Generic
 
-from effop_cli.errors import EffopError, InputError, missing_extra
+from effop_cli.shards.dask_cluster import Cluster, Future, Parcel
 from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
 from effop_cli.shards.local import usable_cores
 
-CONNECT_SECONDS = 4
-WORKER_SECONDS = 30
-_SECONDS_BETWEEN_CHECKS = 5  # that a slow task still has a worker
-_TASKS_PER_THREAD = 2  # one runs while the next travels
+_LARGEST_ARGUMENT = 2**16  # in bytes: a description of what to read fits, and a text does not
+_MOST_LOSSES = 3  # of one shard in one step; more means that its own work stops the workers
 
 
-class _Parcel:
-    """Hides a value from Dask, which would search lists and tuples for tasks."""
+class _Shard:
+    """A value on the cluster, and the call that starts making it."""
 
-    def __init__(self, content: Any) -> None:
-        self.content = content
+    def __init__(self, make: Callable[[], Future], future: Future | None = None) -> None:
+        self.make, self.future = make, future or make()
 
-
-def _call(function: Callable[..., Any], *parcels: _Parcel) -> _Parcel:
-    return _Parcel((function(*(value for parcel in parcels for value in parcel.content)),))
-
-
-def _same(value: Item) -> Item:
-    return value
+    def outcome(self, cluster: Cluster, use: Callable[[Future], Future], task: Future) -> Any:
+        """Wait for `task`, which `use` started, and start over if the shard is lost meanwhile."""
+        for _ in range(_MOST_LOSSES):
+            try:
+                return cluster.result(task)
+            except CancelledError as error:
+                loss = error
+            self.future = self.make()
+            task = use(self.future)
+        raise cluster.failure(loss) from loss
 
 
 class DaskShards(Generic[Item]):
-    def __init__(self, futures: list[Any], backend: "DaskBackend") -> None:
-        self._futures, self._backend = futures, backend
+    def __init__(self, shards: list[_Shard], cluster: Cluster) -> None:
+        self._shards, self._cluster = shards, cluster
 
     def map(self, function: Callable[..., Answer], *shared: Any) -> Iterator[Answer]:
-        backend = self._backend
-        sent = backend.submit(_same, _Parcel(shared))  # travels once to each worker
-        started = (backend.submit(_call, function, shard, sent) for shard in self._futures)
-        for task in looking_ahead(started, backend.window):
-            yield backend.result(task).content[0]
+        cluster = self._cluster
+        sent = cluster.submit(_same, Parcel(*shared))  # travels once to each worker
+
+        def use(shard: Future) -> Future:
+            return cluster.submit(_call, function, shard, sent)
+
+        started = ((shard, use(shard.future)) for shard in self._shards)
+        for shard, task in looking_ahead(started, cluster.tasks_ahead):
+            yield shard.outcome(cluster, use, task).values[0]
 
     def derive(self, function: Callable[..., Answer], each: Sequence[Any]) -> Shards[Answer]:
-        futures = [
-            self._backend.submit(_call, function, shard, _Parcel((own,)))
-            for shard, own in zip(self._futures, each, strict=True)
+        cluster = self._cluster
+
+        def derived(source: Future, own: Any) -> Future:
+            return cluster.submit(_call, function, source, Parcel(own))
+
+        def again(make_source: Callable[[], Future], own: Any) -> Future:
+            return derived(make_source(), own)
+
+        shards = [
+            _Shard(partial(again, shard.make, own), derived(shard.future, own))
+            for shard, own in zip(self._shards, each, strict=True)
         ]
-        self._futures = []
-        return DaskShards(futures, self._backend)
+        self._shards = []
+        return DaskShards(shards, cluster)
 
 
 class DaskBackend:
     def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise missing_extra("`scheduler`", "dask") from None
-        self._dask: Any = distributed
-        self._address = address
         self.cores = usable_cores()
-        try:
-            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot reach a Dask scheduler at {address}. Start one with 'dask scheduler',"
-                " or leave out `scheduler`."
-            ) from error
-        try:
-            self._require_workers()
-        except BaseException:
-            self.close()
-            raise
-        self.window = _TASKS_PER_THREAD * sum(self._client.nthreads().values())
+        self._cluster = Cluster(address)
+        self._kept_inputs: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115  # until `close`
 
     def build(
         self, function: Callable[[Any], Answer], inputs: Iterable[Any], on_done: Callable[[], None]
     ) -> Shards[Answer]:
-        started = (self.submit(_call, function, _Parcel((item,))) for item in inputs)
-        futures = []
-        for task in looking_ahead(started, self.window):
-            self.result(self.submit(bool, task))  # raises what the task raised; moves no data
-            futures.append(task)
+        cluster, shards = self._cluster, []
+        check = partial(cluster.submit, bool)  # raises what its shard's task raised; moves no data
+        started = (_Shard(self._maker(function, item)) for item in inputs)
+        for shard in looking_ahead(started, cluster.tasks_ahead):
+            shard.outcome(cluster, check, check(shard.future))
+            shards.append(shard)
             on_done()
-        return DaskShards(futures, self)
+        return DaskShards(shards, cluster)
 
     def hold(self, values: Sequence[Item]) -> Shards[Item]:
         return self.build(_same, values, lambda: None)
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        with self._connected(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(function, *arguments, pure=False)
-
-    def result(self, task: Any) -> Any:
-        with self._connected():
-            while True:
-                try:
-                    return task.result(timeout=_SECONDS_BETWEEN_CHECKS)
-                except TimeoutError:
-                    self._require_workers()
-
     def close(self) -> None:
-        self._client.close()
+        self._cluster.close()
+        self._kept_inputs.close()
 
-    def _require_workers(self) -> None:
-        try:
-            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(
-                f"The scheduler at {self._address} has had no worker for {WORKER_SECONDS} s."
-                f" Start one with 'dask worker {self._address}'."
-            ) from None
+    def _maker(self, function: Callable[[Any], Any], item: Any) -> Callable[[], Future]:
+        pickled = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)
+        if len(pickled) <= _LARGEST_ARGUMENT:
+            return partial(self._cluster.submit, _call, function, Parcel(item))
+        start = self._kept_inputs.seek(0, os.SEEK_END)
+        self._kept_inputs.write(pickled)
+        return partial(self._from_kept_input, function, start, len(pickled))
 
-    @contextmanager
-    def _connected(self) -> Iterator[None]:
-        try:
-            yield
-        except (CancelledError, OSError, self._dask.KilledWorker, ImportError) as error:
-            raise EffopError(
-                f"The cluster at {self._address} failed: {error}. Check that it is running,"
-                " and that its workers have this version of effop and enough memory."
-            ) from error
+    def _from_kept_input(self, function: Callable[[Any], Any], start: int, size: int) -> Future:
+        self._kept_inputs.seek(start)
+        sent = self._cluster.send_to_a_worker(self._kept_inputs.read(size))
+        return self._cluster.submit(_call_on_pickled, function, sent)
+
+
+def _call(function: Callable[..., Any], *parcels: Parcel) -> Parcel:
+    return Parcel(function(*(value for parcel in parcels for value in parcel.values)))
+
+
+def _call_on_pickled(function: Callable[[Any], Any], pickled: bytes) -> Parcel:
+    return Parcel(function(pickle.loads(pickled)))
+
+
+def _same(value: Item) -> Item:
+    return value

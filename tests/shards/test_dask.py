@@ -4,12 +4,15 @@ import json
 import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 import effop_cli
 from command import HOME, column, error, run, write
+from effop_cli.shards.dask import DaskBackend
+from effop_cli.shards.dask_cluster import Parcel
 from reference import assert_close, density, eigenpairs, large_corpus, matrix_of, mediated
 
 distributed = pytest.importorskip("distributed")
@@ -63,6 +66,49 @@ def test_a_worker_may_stop_mid_run(cluster, as_if_large):
         found = [row["singular_value"] for row in effop_cli.lsa(model, rank=10)]
     assert workers[0].poll() is not None
     assert_close(found, np.linalg.svd(corpus.text(), compute_uv=False)[:10], 1e-3)
+
+
+def test_large_inputs_leave_the_scheduler_and_yet_lost_shards_are_made_again(cluster):
+    address, workers = cluster
+    texts = [letter * 10**6 for letter in "abcdef"]
+
+    def bytes_kept(dask_scheduler):
+        import cloudpickle
+
+        return sum(len(cloudpickle.dumps(task.run_spec)) for task in dask_scheduler.tasks.values())
+
+    with closing(DaskBackend(address)) as backend:
+        shards = backend.build(max, texts, lambda: None).derive(str.__add__, "123456")
+        assert list(shards.map(str)) == ["a1", "b2", "c3", "d4", "e5", "f6"]
+        with distributed.Client(address, set_as_default=False) as client:
+            assert client.run_on_scheduler(bytes_kept) < 10**5
+        workers[0].kill()
+        assert list(shards.map(str.upper)) == ["A1", "B2", "C3", "D4", "E5", "F6"]
+
+
+def test_dask_is_told_the_true_size_of_a_shard():
+    from dask.sizeof import sizeof
+
+    assert 3 * 10**6 < sizeof(Parcel({"counts": np.zeros(250_000)}, "a" * 10**6)) < 3.01 * 10**6
+
+
+@pytest.mark.parametrize("who", ["scheduler", "worker"])
+def test_a_process_without_this_effop_is_named_and_left_running(who, cluster):
+    address, workers = cluster
+
+    def pretend(version):
+        import sys
+        import types
+
+        sys.modules["effop_cli"] = version and types.SimpleNamespace(__version__=version)
+
+    with distributed.Client(address, set_as_default=False) as client:
+        for version, fault in (("0.0.1", "has effop 0.0.1"), (None, "does not have effop")):
+            (client.run if who == "worker" else client.run_on_scheduler)(pretend, version)
+            message = error("lsa", HOME, "--scheduler", address)
+            assert f"The Dask {who} at tcp://127.0.0.1:" in message
+            assert fault in message
+    assert [worker.poll() for worker in workers] == [None, None]
 
 
 def test_an_unreachable_scheduler():
