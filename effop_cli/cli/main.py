@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import signal
 import sys
 from typing import NoReturn
 
@@ -12,20 +11,38 @@ import click
 from effop_cli import __version__
 from effop_cli.cli import commands
 from effop_cli.cli.console import say
+from effop_cli.cli.signals import stopping_on_signals
 from effop_cli.errors import EffopError
 
 INTERRUPTED = 130
 CLOSED_PIPE = 141
-TERMINATED = 143
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10**5  # imports and rows make many objects, and hardly any cycles
 # As a power of two. Idle BLAS threads would otherwise spin on the cores that sparse products need.
 _CYCLES_BEFORE_BLAS_SLEEPS = "12"
 
 
+_COMMANDS_OF_JOB = {
+    "Understand your tags": ("tags", "explain", "cluster", "tree", "report"),
+    "Put them right": ("duplicates", "suggest", "audit", "check", "apply"),
+    "Explore the text": ("similar", "lsa"),
+    "Save and export": ("fit", "export"),
+    "Check the mathematics": ("spectrum",),
+}
+
+
 class _Group(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        name_width = max(map(len, self.commands))
+        for job, names in _COMMANDS_OF_JOB.items():
+            commands = [self.commands[name] for name in names if name in self.commands]
+            with formatter.section(job):
+                formatter.write_dl(
+                    [
+                        (f"{c.name:{name_width}}", c.get_short_help_str(sys.maxsize))
+                        for c in commands
+                    ]
+                )
 
     def invoke(self, ctx: click.Context) -> None:
         """Catch here what click would turn into exit code 1."""
@@ -56,13 +73,15 @@ class _Group(click.Group):
 def effop() -> None:
     """Find related, duplicate and missing tags in a text collection.
 
-    CORPUS is a folder of documents, a .jsonl, .csv or .tsv file, or a saved model. Left out, it is
-    $EFFOP_CORPUS, ./corpus, or this folder if it holds a tags.csv.
+    Most commands take a CORPUS: a folder of documents, a file of records such as .csv or .jsonl,
+    or a saved model. Left out, it is $EFFOP_CORPUS, ./corpus, or this folder if it holds a
+    tags.csv. 'effop COMMAND --help' shows a command's options.
 
     \b
     Examples:
-      effop lsa corpus/
-      effop tags --hidden text
+      effop tags my-blog/
+      effop duplicates my-blog/
+      effop report my-blog/ -o report/
     """
 
 
@@ -70,9 +89,10 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", _CYCLES_BEFORE_BLAS_SLEEPS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a table in an ASCII locale
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that drafts are removed
-    effop(prog_name="effop")
+        sys.stdout.reconfigure(errors="replace")  # help in an ASCII locale
+    with stopping_on_signals():
+        # On Windows, Click would take the pattern of --exclude-tag 'c*' for names of files.
+        effop(prog_name="effop", windows_expand_args=False)
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:

@@ -1,5 +1,7 @@
 """What every command does around its one library call: check, load, and render."""
 
+import glob
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,7 +52,7 @@ def printer(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
 
     given = {keyword: value for keyword, value in parsed.items() if value not in (None, ())}
     updated(SolverSettings(), given)  # a bad value fails before the corpus is read
-    corpus = given.pop("corpus", None) or (default_corpus(),)
+    corpus = _expanded(given.pop("corpus", ())) or (default_corpus(),)
     output = checked_output(given.pop("output", None), folder, corpus, given)
     style = _taken(given, ["format", "raw_cells"])
     listener = ConsoleListener(given.pop("quiet", False))
@@ -67,6 +69,19 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
         reading = _taken(out.options, keywords_of(*LOAD_GROUPS))
         with effop_cli.load(*out.corpus, listener=out.listener, **reading) as model:
             yield Session(**vars(out), model=model)
+
+
+def _expanded(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Expand ~ and wildcards on Windows, whose shells leave that to the program."""
+    if sys.platform == "win32":
+        patterns = (os.path.expanduser(path) for path in paths)
+        return tuple(path for each in patterns for path in _matches(each))
+    return paths
+
+
+def _matches(pattern: str) -> list[str]:
+    found = [] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
+    return found or [pattern]
 
 
 def _taken(options: dict[str, Any], keywords: list[str]) -> dict[str, Any]:
