@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from effop_cli import __version__
+from effop_cli import __version__, kernels
 from effop_cli.cli import commands
 from effop_cli.cli.console import say
 from effop_cli.cli.signals import stopping_on_signals
@@ -69,7 +69,7 @@ class _Group(click.Group):
 @click.group(
     cls=_Group, commands=commands.ALL, context_settings={"help_option_names": ["-h", "--help"]}
 )
-@click.version_option(__version__, prog_name="effop")
+@click.version_option(f"{__version__} ({kernels.in_use()})", prog_name="effop")
 def effop() -> None:
     """Find related, duplicate and missing tags in a text collection.
 
