@@ -120,6 +120,12 @@ LSA = declared_in(LsaOptions)
 RESOLVENT = declared_in(ResolventOptions)
 CONSTRUCTION = declared_in(SpectrumOptions)
 OPERATOR = declared_in(SolverSettings)
+NEW_VECTORS = click.option(
+    "--new-vectors",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="If the corpus has --vectors, the embeddings of the new text.",
+)
 OUTPUT = together(
     _listed_under(
         "Output",

@@ -24,6 +24,7 @@ from effop_cli.features.vocabulary import (
     weighted,
 )
 from effop_cli.linalg.arrays import Array
+from effop_cli.model.meaning_source import MeaningSource
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
@@ -36,12 +37,13 @@ def build_parts(
     text: TextSettings,
     tags: TagSettings,
     aliases: Mapping[str, str],
+    meaning: MeaningSource,
     backend: Backend,
     listener: Listener,
 ) -> tuple[TextPart, TagPart]:
     tag_files = {tags.tags: list(corpus)} if tags.tags else default_tag_files(corpus)
     tokenizer = Tokenizer.of(text)
-    scan = scan_corpus(corpus, text, tags, tokenizer, backend, listener)
+    scan = scan_corpus(corpus, text, tags, tokenizer, backend, listener, meaning.needs_texts)
     if not len(scan.catalogue.ids):
         advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
         advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
@@ -51,6 +53,7 @@ def build_parts(
         _refuse_absent_fields(scan.fields, "id_field", [text.id_field])
     text_part = _text_part(scan, text, tokenizer)
     text_part.folders = list(filter(os.path.isdir, corpus))
+    text_part.meaning = meaning.part_for(text_part, scan.texts, backend)
     prefixes = {file: [scan.prefixes[path] for path in paths] for file, paths in tag_files.items()}
     own = TagPart(tags, scan.tags, aliases, len(scan.catalogue.ids), fields=scan.fields)
     tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)

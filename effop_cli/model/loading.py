@@ -16,6 +16,7 @@ from effop_cli.errors import UsageError, counted, listed
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.tag_matrix import matches_any
 from effop_cli.model.building import build_parts, with_tag_files
+from effop_cli.model.meaning_source import MeaningSource
 from effop_cli.model.model import Model
 from effop_cli.model.storage import open_parts
 from effop_cli.model.tag_part import TagPart
@@ -44,10 +45,13 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
         DaskBackend(execution.scheduler) if execution.scheduler else LocalBackend(execution.jobs)
     )
     try:
+        meaning = MeaningSource(options, backend.cores, listener)
         if not any(map(is_model, paths)):
-            parts = build_parts(paths, text, tags, _aliases(text, tags), backend, listener)
+            aliases = _aliases(text, tags)
+            parts = build_parts(paths, text, tags, aliases, meaning, backend, listener)
         elif len(paths) == 1:
             parts = _reopened(*open_parts(Path(paths[0]), backend), options, listener)
+            meaning.reopen(parts[0])
         else:
             raise UsageError("A saved model stands alone. For new documents, use `for_`.")
     except BaseException:

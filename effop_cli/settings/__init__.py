@@ -6,10 +6,11 @@ name the keyword in backticks, and the command line shows the flag in its place.
 
 import os
 
+from effop_cli.settings.meaning import MeaningSettings
 from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.settings.running import ExecutionSettings
 
 StrPath = str | os.PathLike[str]
 
 # What `load` takes, and with it every command.
-LOAD_GROUPS = (TagSettings, TextSettings, ExecutionSettings)
+LOAD_GROUPS = (TagSettings, TextSettings, MeaningSettings, ExecutionSettings)

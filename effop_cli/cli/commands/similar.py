@@ -14,17 +14,26 @@ from effop_cli.settings.choices import Find
 @command(
     'effop similar corpus/ --text "a flat tyre"', "effop similar corpus/ --term dough --find tags"
 )
-@click.option("--text", help="Match this text,")
-@click.option("--doc", metavar="ID", help="or this document,")
-@click.option("--term", metavar="WORD", help="or this term,")
-@click.option("--queries", type=click.Path(), metavar="FILE", help="or each line or record here.")
-@click.option("--find", type=options.choice(Find), help="[default: docs]")
-@options.top("Matches for each query (10)")
+@click.option("--text", help="Search for this text.")
+@click.option("--doc", metavar="ID", help="Search for what is like this document.")
+@click.option("--term", metavar="WORD", help="Search for what goes with this one word.")
+@click.option(
+    "--queries",
+    type=click.Path(),
+    metavar="FILE",
+    help="Run a search for each line of a .txt file, or for each record.",
+)
+@click.option("--find", type=options.choice(Find), help="What to look for. [default: docs]")
+@options.top("How many matches to list for each search (10)")
+@options.NEW_VECTORS
 @options.LSA
 @options.OUTPUT
 @options.CORPUS
 def similar(**parsed: Any) -> None:
-    """Find the documents, terms or tags nearest to a query."""
+    """Search for documents, words or tags by subject.
+
+    A match need not hold the words that you typed. Give one of --text, --doc, --term and --queries.
+    """
     if not any(parsed[query] is not None for query in ("text", "doc", "term", "queries")):
         raise click.UsageError("Give the query with --text, --doc, --term or --queries.")
     with session(parsed) as run:
