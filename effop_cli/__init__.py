@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from effop_cli.output.writing import write
     from effop_cli.results import Listener, Report, Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _NAMES_IN_MODULE = {
     "analysis.audit": ["audit"],
@@ -68,8 +68,19 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         for module, names in _NAMES_IN_MODULE.items():
             if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
+                globals()[name] = _public(getattr(import_module(f"{__name__}.{module}"), name))
+                return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def _public(value):
+        """Make a function refuse arguments of the wrong type."""
+        from effop_cli.settings.arguments import checked
+
+        if isinstance(value, type):
+            return value
+        function = checked(value)
+        function.__module__ = __name__  # where pickle will look for it
+        return function
 
     def __dir__():
         return __all__
