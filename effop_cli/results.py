@@ -74,7 +74,8 @@ class Captions:
 class Layout:
     """How a result reads best. `spread` heads the columns that a last, list-valued one fills.
 
-    A table shows at most `head` lines, and says `empty` when there are none.
+    A table shows at most `head` lines, and says `empty` when there are none. If only the first
+    rows are `worth_showing`, it passes over the others without a word.
     """
 
     title: str
@@ -85,6 +86,7 @@ class Layout:
     spread: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     head: int = 50
+    worth_showing: int | None = None
     empty: str = "Nothing found."
 
     def captions_of(self, column: str) -> list[Captions]:

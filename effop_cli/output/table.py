@@ -36,7 +36,7 @@ def write_table(result: Result, stream: TextIO) -> None:
 
 def _table_and_notes(result: Result, console: Console) -> Iterator[Table | Text]:
     layout = result.layout
-    rows: Iterator[Row] = map(result.spread_out, result.tuples())
+    rows: Iterator[Row] = map(result.spread_out, islice(result.tuples(), layout.worth_showing))
     headings, cut = list(result.headings), []
     if layout.grouping:
         headings, rows = grouped(headings, rows, layout.grouping, layout)

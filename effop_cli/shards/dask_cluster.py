@@ -29,10 +29,8 @@ class Parcel:
 
     def __sizeof__(self) -> int:
         """Dask sends a task to where most of its bytes are. Arrays are counted, not copied."""
-        from distributed.protocol.pickle import dumps
-
         arrays: list[pickle.PickleBuffer] = []
-        rest = dumps(self.values, buffer_callback=arrays.append, protocol=pickle.HIGHEST_PROTOCOL)
+        rest = pickle.dumps(self.values, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append)
         return len(rest) + sum(memoryview(array).nbytes for array in arrays)
 
 
