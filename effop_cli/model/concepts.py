@@ -13,8 +13,8 @@ _DOCUMENTS_FOR_A_CONCEPT = 10
 _CONCEPTS_OF_A_SMALL_CORPUS = 50
 _FEWEST_CONCEPTS = 2
 
-# Eigenvalues are good to about tol². Neighbours that really differ are much further apart.
-_EQUAL_WITHIN = (1e-9, 1e-6)
+# Eigenvalues this close, as a share, differ by rounding: in double precision, and in single.
+_EQUAL_WITHIN = (1e-9, 1e-5)
 
 
 @dataclass
@@ -48,7 +48,7 @@ def cuts_a_tie(eigenvalues: Array, rank: int, tol: float) -> bool:
     if len(eigenvalues) <= rank:
         return False
     last_kept, first_dropped = eigenvalues[rank - 1 : rank + 1]
-    return bool(last_kept - first_dropped <= np.clip(tol**2, *_EQUAL_WITHIN) * last_kept)
+    return bool(last_kept - first_dropped <= np.clip(tol, *_EQUAL_WITHIN) * last_kept)
 
 
 def face_the_terms(vectors: Array, terms: int) -> None:

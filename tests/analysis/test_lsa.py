@@ -87,6 +87,13 @@ def test_a_known_document_folds_in_onto_itself():
     assert rows("lsa", *options, "--for", write("empty.jsonl", "")) == []
 
 
+def test_a_new_document_of_unknown_words_is_named():
+    new = write_records([("zzzz",), ("sourdough starter",)], "new.jsonl")
+    found = answer("lsa", HOME, "--show", "doc-vectors", "--rank", 2, "--for", new)
+    assert found["rows"][0] == {"doc": "d0", "c1": 0, "c2": 0}
+    assert "Warning: No word of 'd0' is" in found["said"]
+
+
 def test_a_query_meets_documents_in_the_concept_space():
     corpus = random_corpus(3)
     docs = unit(corpus.text(rank=8).T)
