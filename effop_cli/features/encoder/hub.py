@@ -7,6 +7,8 @@ from pathlib import Path
 from effop_cli.errors import InputError
 from effop_cli.features.encoder.model_files import (
     CONFIGURATIONS,
+    ENGLISH,
+    ENGLISH_MODEL,
     TOKENIZER,
     files_in,
     find_network,
@@ -15,10 +17,7 @@ from effop_cli.features.encoder.model_files import (
 )
 from effop_cli.results import Listener
 
-ENGLISH = "english"
-
 # The revision is fixed, so that a saved model finds the very encoder that it was fitted with.
-_ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 _ENGLISH_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -32,13 +31,13 @@ def encoder_folder(name: str, listener: Listener) -> Path:
     """Return the folder that `name` stands for. The network is used only if it is not here yet."""
     if is_folder(name):
         return Path(name)
-    repository = _ENGLISH_MODEL if name == ENGLISH else name
+    repository = ENGLISH_MODEL if name == ENGLISH else name
     if not _HUB_NAME.fullmatch(repository):
         raise InputError(
             f"There is no folder {name}. `encoder` takes 'english', a folder that holds a model,"
             " or the name of one on the Hugging Face Hub, as owner/model."
         )
-    revision = _ENGLISH_REVISION if repository == _ENGLISH_MODEL else None
+    revision = _ENGLISH_REVISION if repository == ENGLISH_MODEL else None
     return _stored(repository, revision) or _downloaded(repository, revision, listener)
 
 
@@ -51,8 +50,7 @@ def _stored(repository: str, revision: str | None) -> Path | None:
     if revision is None and not newest.is_file():
         return None
     folder = home / "snapshots" / (revision or newest.read_text().strip())
-    is_whole = find_network(files_in(folder)) and (folder / "config.json").exists()
-    return folder if is_whole else None
+    return folder if find_network(files_in(folder)) else None
 
 
 def _downloaded(repository: str, revision: str | None, listener: Listener) -> Path:
@@ -72,6 +70,6 @@ def _downloaded(repository: str, revision: str | None, listener: Listener) -> Pa
     except Exception as error:  # the client passes on the errors of whichever HTTP library it has
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise InputError(
-            f"Cannot download the encoder {repository} ({cause}). Check the name and the"
-            " connection, or give `encoder` a folder that holds the model."
+            f"Cannot download the encoder {repository}, and no folder has that name. Check the"
+            f" name and your connection, or give `encoder` a folder with the model. ({cause}.)"
         ) from error

@@ -11,6 +11,9 @@ from typing import Any, Self
 from effop_cli.errors import InputError, listed
 from effop_cli.results import Listener
 
+ENGLISH = "english"
+ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
+
 TOKENIZER = "tokenizer.json"
 # A quantised network comes first: it is a quarter of the size, and faster on a CPU.
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -30,8 +33,9 @@ _POOLINGS = {
     "max_tokens": "max",
     "lasttoken": "lasttoken",
 }
-# ONNX exports name the model that they were made from, but leave out its pooling and length.
-_ORIGINALS = {"sentence-transformers/all-MiniLM-L6-v2": ("mean", 256)}
+# The ONNX export of the English model leaves out the pooling and length of its original.
+_ENGLISH_NAMES = {ENGLISH, ENGLISH_MODEL, "sentence-transformers/all-MiniLM-L6-v2"}
+_ENGLISH_POOLING_AND_LENGTH = ("mean", 256)
 _USUAL_LENGTH = 512  # tokens, of BERT and its kin
 
 
@@ -97,8 +101,9 @@ def _pooling_and_length(folder: Path, name: str) -> tuple[str | None, int]:
     )
     if any(module["type"].endswith(".Dense") for module in modules):
         raise InputError(f"The encoder {name} has a layer after its pooling, which effop lacks.")
-    usual_pooling, usual_length = _ORIGINALS.get(config.get("_name_or_path"), (None, None))
-    length = sentence_config.get("max_seq_length") or usual_length
+    if not pooling_config and _ENGLISH_NAMES & {name, config.get("_name_or_path")}:
+        return _ENGLISH_POOLING_AND_LENGTH
+    length = sentence_config.get("max_seq_length")
     if not length:
         truncation = _read_json(folder / TOKENIZER).get("truncation") or {}
         limits = (
@@ -107,7 +112,7 @@ def _pooling_and_length(folder: Path, name: str) -> tuple[str | None, int]:
             config.get("max_position_embeddings"),
         )
         length = min([_USUAL_LENGTH, *filter(None, limits)])
-    return _stated_pooling(pooling_config, name) or usual_pooling, int(length)
+    return _stated_pooling(pooling_config, name), int(length)
 
 
 def _stated_pooling(config: dict[str, Any], name: str) -> str | None:
