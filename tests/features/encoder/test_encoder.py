@@ -1,6 +1,5 @@
 """Running an encoder: pooling, long texts, the cache, and what can go wrong."""
 
-import json
 import os
 import shutil
 import sys
@@ -148,7 +147,6 @@ def test_no_network(monkeypatch, empty_hub_cache):
 
 def test_a_model_is_downloaded_once_and_after_a_notice(monkeypatch, empty_hub_cache):
     source, home = tiny_encoder.make(".", WORDS), Path("hub/models--some--model")
-    write(source / "config.json", json.dumps({}))
     files = [path.relative_to(source).as_posix() for path in source.rglob("*.*")]
 
     def download(repository, file, revision):
