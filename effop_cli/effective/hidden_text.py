@@ -81,6 +81,7 @@ class TruncatedText(HiddenText):
     def __init__(self, model: Model, settings: SolverSettings, tol: float) -> None:
         super().__init__(model)
         self._space = ConceptSpace(model, settings, tol)
+        self.block = self._space.block
         self._pairs = self._space.concepts.pairs
         self.rank, self.residual = self._space.rank, self._pairs.residual
 
