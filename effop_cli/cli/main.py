@@ -86,13 +86,17 @@ def effop() -> None:
 
 
 def run() -> None:
+    _tune_the_process()
+    with stopping_on_signals():
+        # On Windows, Click would take the pattern of --exclude-tag 'c*' for names of files.
+        effop(prog_name="effop", windows_expand_args=False)
+
+
+def _tune_the_process() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", _CYCLES_BEFORE_BLAS_SLEEPS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # help in an ASCII locale
-    with stopping_on_signals():
-        # On Windows, Click would take the pattern of --exclude-tag 'c*' for names of files.
-        effop(prog_name="effop", windows_expand_args=False)
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
