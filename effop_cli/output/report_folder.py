@@ -10,7 +10,20 @@ from effop_cli.settings import StrPath
 
 
 def write_report(report: Report, folder: StrPath) -> None:
-    """Write index.html, and each result as CSV and as JSON. The page needs the `report` extra."""
+    """Write a report's page as index.html, and each of its results as CSV and as JSON.
+
+    Parameters
+    ----------
+    report
+        What `report` returned.
+    folder
+        A new folder, or that of an earlier report, in which files of your own are kept.
+
+    Examples
+    --------
+    >>> with effop_cli.load("corpus") as model:
+    ...     effop_cli.write_report(effop_cli.report(model), "report")
+    """
     page = rendered_page(report.page)
     with whole_folder(Path(folder), "report") as draft:
         (draft / "index.html").write_text(page, encoding="utf-8", newline="")

@@ -1,37 +1,57 @@
-"""The report's one self-contained page."""
+"""The report's one self-contained page, put together from the files in page/."""
 
+import html
+import json
 from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
-from importlib.util import find_spec
+from string import Template
 from typing import Any
 
-from effop_cli.errors import missing_extra
-from effop_cli.output.safe_text import on_one_line
+from effop_cli.output.safe_text import escaped_json, on_one_line
 
+_STYLES = ("page.css", "views.css")
 
-def require_report_extra() -> None:
-    if not (find_spec("jinja2") and find_spec("plotly")):
-        raise missing_extra("The report's page", "report")
+# The scripts share one scope. As it loads, each uses only those before it.
+_SCRIPTS = (
+    "data.js",
+    "elements.js",
+    "panels.js",
+    "search.js",
+    "map_labels.js",
+    "map.js",
+    "map_zoom.js",
+    "decisions.js",
+    "downloads.js",
+    "next_steps.js",
+    "merges.js",
+    "clusters.js",
+    "tree.js",
+    "heat_map.js",
+    "spectrum.js",
+    "address.js",
+    "start.js",
+)
 
 
 def rendered_page(page: Mapping[str, Any]) -> str:
-    require_report_extra()
-    from jinja2 import Environment, StrictUndefined
-    from plotly.offline import get_plotlyjs
-
-    def part(name: str) -> str:
-        return files("effop_cli.output").joinpath("page", name).read_text(encoding="utf-8")
-
-    scripts = [get_plotlyjs(), part("search.js") + part("plots.js")]
-    engine = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    engine.filters["plain"] = on_one_line
-    engine.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return engine.from_string(part("index.html")).render(
-        page=page,
-        style=part("style.css"),
-        scripts=scripts,
-        # The page's policy lets only these scripts run, and lets nothing be fetched.
-        digests=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
+    script = '"use strict";\n' + "\n".join(map(_part, _SCRIPTS))
+    return Template(_part("index.html")).substitute(
+        title=html.escape(on_one_line(page["title"])),
+        style="\n".join(map(_part, _STYLES)),
+        data=_inert_json(page),
+        script=script,
+        # The page's policy lets only this script run, and lets nothing be fetched.
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+
+
+def _part(name: str) -> str:
+    return files("effop_cli.output").joinpath("page", name).read_text(encoding="utf-8")
+
+
+def _inert_json(page: Mapping[str, Any]) -> str:
+    """With no `<` in it, no text of a user's can end the element that holds the data."""
+    encoded = json.dumps(page, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return escaped_json(encoded).replace("<", "\\u003c")

@@ -1,100 +1,111 @@
-"""The report, and its page in a real browser."""
+"""The report's files, and the data of its page. tests/output/page/ has the page in a browser."""
 
 import json
-import shutil
-import sys
-from pathlib import Path
+import shlex
 
+import numpy as np
 import pytest
 
-from command import HOME, error, rows, run, snapshot, write, write_records
+import effop_cli
+from command import HOME, rows, run, snapshot, write, write_records
+from effop_cli.analysis.report.previews import without_markdown
 from reference import random_corpus
 
-HOSTILE = [
-    "</script><img src=x onerror=alert(1)>",
-    "$x^$",
-    "<b>bold</b> &amp; {{ 7 }}",
-    "__proto__",
-]
+FEW_RECORDS = [("fig pear", "a"), ("fig plum", "b"), ("pear plum", "c"), ("fig fig", "draft")]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def report_on(browser):
-    """Open a corpus's page, which must then raise no error or dialog and fetch nothing."""
-    page, trouble = browser.new_page(), []
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("pageerror", lambda failure: trouble.append(failure))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    own = ("data:", Path("report/index.html").resolve().as_uri())
-    page.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
-
-    def opened(corpus):
-        run("report", corpus, "-o", "report")
-        page.goto(own[1])
-        page.wait_for_selector("body.drawn")
-        return page
-
-    yield opened
-    page.close()
-    assert trouble == []
+def page_of(*corpus, **reading):
+    with effop_cli.load(*corpus, **reading) as model:
+        return effop_cli.report(model).page
 
 
 def test_the_files_hold_the_commands_results():
+    apart = write("apart.csv", "bicycle,bike\n")
     run("report", HOME, "-o", "report")
+    assert b"bicycle,bike" in snapshot("report")["duplicates.csv"]
     write("report/mine.txt", "kept")
-    run("report", HOME, "-o", "report")
+    run("report", HOME, "-o", "report", "--keep-apart", apart)
     files = snapshot("report")
     assert files["mine.txt"] == b"kept"
-    for name, command in (("related", "tags"), ("clusters", "cluster"), ("duplicates",) * 2):
-        assert json.loads(files[f"{name}.json"])["rows"] == rows(command, HOME)
-        assert files[f"{name}.csv"].decode() == run(command, HOME).stdout
+    for name, command in {
+        "related": ["tags"],
+        "clusters": ["cluster"],
+        "duplicates": ["duplicates", "--keep-apart", apart],
+    }.items():
+        assert json.loads(files[f"{name}.json"])["rows"] == rows(*command, HOME)
+        assert files[f"{name}.csv"].decode() == run(*command, HOME).stdout
 
 
-def test_a_missing_extra_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "plotly", None)
-    assert "pip install '.[report]'" in error("report", HOME, "-o", "report")
+def test_related_tags_are_ranked_once():
+    class Rankings(effop_cli.Listener):
+        count = 0
+
+        def progress(self, stage, done, total):
+            self.count += stage == "Ranking tags" and done == total
+
+    listener = Rankings()
+    with effop_cli.load(HOME, listener=listener) as model:
+        effop_cli.write_report(effop_cli.report(model), "report")
+    assert listener.count == 1
 
 
-def test_search_and_plots(report_on):
-    page = report_on(HOME)
-    page.fill("#search", "PIZ")
-    assert page.inner_text("#detail h3") == "pizza"
-    assert "dough" in page.inner_text("#detail tr:has-text('sourdough')")
-    assert page.locator("#detail .example").count() == 3
-    page.click("#merges button:has-text('bicycle')")
-    assert page.inner_text("#detail h3") == "bicycle"
-    page.fill("#search", "zzz")
-    assert "No tag" in page.inner_text("#detail")
-    assert page.locator("#map .point").count() == 18
-    assert "coffee" in page.locator("#map text").all_text_contents()
-    assert page.locator("#heat image").count() == 1
-
-
-def test_hostile_names_show_as_text(report_on):
+def test_words_and_documents_match_a_dense_calculation(monkeypatch):
+    monkeypatch.setattr("effop_cli.analysis.report.tag_words._PAIRS_AT_ONCE", 7)
     corpus = random_corpus(0)
-    names = dict(zip(corpus.tags, HOSTILE, strict=False))
-    records = [
-        record | {"title": HOSTILE[0], "tags": [names.get(tag, tag) for tag in record["tags"]]}
-        for record in corpus.records()
+    page = page_of(corpus.save())
+    W, T = corpus.text(), corpus.members
+    excess = np.maximum((T - T.mean(axis=1, keepdims=True)) @ W.T, 0)
+
+    def leading(weights):
+        order = np.argsort(-weights.round(9), kind="stable")[:6]
+        return [corpus.terms[term] for term in order if weights[term] > 0]
+
+    assert [tag["name"] for tag in page["tags"]] == corpus.tags
+    assert any(tag["near"] for tag in page["tags"])
+    for place, tag in enumerate(page["tags"]):
+        assert tag["words"] == leading(excess[place])
+        for other, _, _, words in tag["near"]:
+            assert words == leading(excess[place] * excess[other])
+        fits = np.where(T[place] > 0, excess[place] @ W, -1)
+        typical = [corpus.ids[doc] for doc in np.argsort(-fits)[:3]]
+        assert [page["documents"][row][0] for row in tag["examples"]] == typical
+
+
+@pytest.mark.filterwarnings("ignore:With under")
+def test_the_next_command_finds_the_tags_and_deletes_none():
+    records = [{"body": text, "my topics": [tag]} for text, tag in FEW_RECORDS]
+    corpus = write_records(records, "it's.jsonl")
+    reading = {"text_field": "body", "tag_field": "my topics", "exclude_tag": "draft", "min_df": 1}
+    page = page_of(corpus, skip_bad=True, **reading)
+    apply = shlex.split(page["aliases"]["command"])
+    assert apply == [
+        *("effop", "apply", "it's.jsonl", "--tag-field", "my topics", "--text-field", "body"),
+        *("--skip-bad", "--alias", "aliases.csv"),
     ]
-    page = report_on(write_records(records))
-    for name in HOSTILE:
-        page.fill("#search", name)
-        assert page.inner_text("#detail h3") == name
-        assert HOSTILE[0] in page.inner_text("#detail .example")
-    assert page.locator("img").count() == 0
-    assert {"$x^$", "__proto__"} <= set(page.locator("#heat .ytick text").all_text_contents())
+    write("apart.csv", "a,b\n")
+    run(*shlex.split(page["keep_apart"]["command"])[1:])
+    assert json.loads(snapshot("report")["tag-list.json"])["summary"]["tags"] == 3
 
 
-def test_one_tag(report_on):
-    page = report_on(write_records([("fig pear", "a"), ("fig plum",), ("pear plum",)]))
-    assert page.inner_text("#detail h3") == "a"
+@pytest.mark.filterwarnings("ignore:With under")
+def test_a_saved_model_does_not_know_where_the_files_are():
+    run("fit", write_records(FEW_RECORDS), "-o", "blog")
+    page = page_of("blog")
+    assert page["title"] == "blog"
+    assert page["aliases"]["command"] == "effop apply CORPUS --alias aliases.csv"
+
+
+@pytest.mark.parametrize(
+    ("snippet", "shown"),
+    [
+        ("![Apple pie   - Prep: 2 - 3 h - Serves 8  ## Crust", "Prep: 2 - 3 h · Serves 8 · Crust"),
+        ("**Very** _good_, see [the recipe  or [[Notes]]", "Very good, see the recipe or Notes"),
+        ("> Quoted  ### Steps  * one * two", "Quoted · Steps · one · two"),
+        ("Stir **until it is…", "Stir until it is…"),
+        ("Serves 4  ##…", "Serves 4…"),
+        ("In C# - or F# - 2 * 3 > a[0] * snake_case_name [sic]", None),
+        ("__init__ takes *args and **kwargs", None),
+    ],
+)
+def test_snippets_lose_their_markdown_and_nothing_else(snippet, shown):
+    assert without_markdown(snippet) == (shown or snippet)

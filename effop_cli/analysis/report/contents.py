@@ -1,93 +1,110 @@
-"""`report`: the main results about the tags, and the data for a page that shows them."""
+"""`report`: the main results about the tags, each computed once, and the page's data."""
 
-from base64 import b64encode
+import os
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from effop_cli.analysis.cluster.clusters import tag_clusters
-from effop_cli.analysis.cluster.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.analysis.cluster.tag_groups import tag_groups, tag_labels
 from effop_cli.analysis.duplicates.candidates import merge_candidates
-from effop_cli.analysis.report.tag_map import cluster_order, plane
-from effop_cli.analysis.report.tag_profiles import TagProfiles
+from effop_cli.analysis.report.next_steps import alias_step, file_encoding, keep_apart_step
+from effop_cli.analysis.report.page_data import PageData
+from effop_cli.analysis.report.tag_map import drawn_tags
 from effop_cli.analysis.spectrum import spectrum
 from effop_cli.analysis.tags.listing import list_tags
 from effop_cli.analysis.tags.related import nearest_tags
-from effop_cli.effective.similarity import Likeness, tag_likeness
+from effop_cli.corpus.tags.files import tag_side_file
+from effop_cli.corpus.tags.pairs import read_pairs
+from effop_cli.corpus.text_files import STANDARD_INPUT
+from effop_cli.effective.similarity import tag_likeness
 from effop_cli.model.model import Model
 from effop_cli.results import Report, Result
+from effop_cli.settings import StrPath
 from effop_cli.settings.solver import ResolventOptions, solver_settings
 
-_TAGS_DRAWN = 1000
+_MOST_TAGS_FOR_WHOLE_SPECTRUM = 1000  # its cost grows with the cube of the tags
 _MODES_OF_MANY_TAGS = 50
+_KEYWORDS_OF_ONE_OPERATOR = ("lambda_", "lambda_index", "damping")
 
 
-def report(model: Model, **options: Any) -> Report:
-    """Compute everything that `write_report` writes."""
-    likeness = tag_likeness(model, solver_settings(options, ResolventOptions))
+def report(
+    model: Model, *, title: str | None = None, keep_apart: StrPath | None = None, **options: Any
+) -> Report:
+    """Compute the main results about the tags, and a page on which to explore and merge them.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    title
+        The collection's name on the page. By default it is that of its folder or file.
+    keep_apart
+        A file of pairs of tags that were refused before, and are not proposed again.
+    **options
+        The operator's options, as `duplicates` takes them.
+
+    Returns
+    -------
+    Report
+        For `write_report`. Its `results` are named `tag-list`, `related`, `clusters`,
+        `duplicates`, `tree` and `spectrum`.
+
+    Examples
+    --------
+    >>> with effop_cli.load("corpus") as model:
+    ...     effop_cli.write_report(effop_cli.report(model, title="My blog"), "report")
+    """
+    settings, matrix = solver_settings(options, ResolventOptions), model.require_tags()
+    apart_file = None if keep_apart is None else os.fspath(keep_apart)
+    refused = _refused_pairs(model, apart_file)
+    likeness = tag_likeness(model, settings)
     groups, problem = tag_groups(likeness, None), likeness.operator.problem
-    of_g: Any = {
-        k: v for k, v in options.items() if k not in ("lambda_", "lambda_index", "damping")
-    }
-    if len(problem.tags) > _TAGS_DRAWN:
-        of_g |= {"method": "feshbach", "top": _MODES_OF_MANY_TAGS}
+    refused_tags = {frozenset(map(matrix.lookup, pair)) for pair in refused}
     results = {
         "tag-list": list_tags(model),
-        "related": nearest_tags(likeness, (), None),
+        "related": _computed_now(nearest_tags(likeness, (), None)),
         "clusters": tag_clusters(likeness, groups),
-        "duplicates": merge_candidates(likeness, None, set(), None),
-        "spectrum": spectrum(model, **of_g),
+        "duplicates": merge_candidates(likeness, None, refused_tags, apart_file),
+        "spectrum": _spectrum(model, len(problem.tags), options),
     }
+    data = PageData(likeness)
     page = {
+        "title": title or _collection_name(model),
         "summary": model.summary,
         "clusters": tag_labels(problem, groups.numbers),
-        "tags": _tags(likeness, groups, results["related"]),
-        "drawn": _drawn(likeness, groups),
+        "tags": data.tags(groups.numbers, results["related"]),
+        "merges": data.merges(results["duplicates"]),
+        "tree": [],
+        "documents": data.previews.rows,
+        "drawn": drawn_tags(likeness, groups.numbers),
         "spectrum": list(results["spectrum"]),
-        "merges": list(results["duplicates"]),
+        "aliases": alias_step(model),
+        "keep_apart": keep_apart_step(model, refused),
+        "file_encoding": file_encoding(model, refused),
     }
     return Report(results, page)
 
 
-def _tags(likeness: Likeness, groups: Groups, related: Result) -> list[dict[str, Any]]:
-    problem, profiles = likeness.operator.problem, TagProfiles(likeness.operator)
-    catalogue, position = problem.model.text.catalogue, {n: i for i, n in enumerate(problem.names)}
-    tags: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "docs": int(problem.counts[tag]),
-            "cluster": int(groups.numbers[tag]),
-            "terms": profiles.linking_terms(tag, tag),
-            "examples": [
-                [catalogue.ids[doc], catalogue.titles[doc], catalogue.snippets[doc]]
-                for doc in profiles.examples[tag]
-            ],
-            "near": [],
-        }
-        for tag, name in enumerate(problem.names)
-    ]
-    for row in related:
-        if (row["similarity"] or 0) >= 0.005:
-            a, b = position[row["tag"]], position[row["related"]]
-            link = [
-                b,
-                round(row["similarity"], 2),
-                row["shared_docs"],
-                profiles.linking_terms(a, b),
-            ]
-            tags[a]["near"].append(link)
-    return tags
+def _refused_pairs(model: Model, path: str | None) -> list[tuple[str, str]]:
+    return read_pairs(tag_side_file(path, model.text.settings, model.tags.settings)) if path else []
 
 
-def _drawn(likeness: Likeness, groups: Groups) -> dict[str, Any]:
-    """The commonest tags in cluster order, with their places and their similarities in percent."""
-    problem, known = likeness.operator.problem, np.flatnonzero(groups.numbers >= 0)
-    counts = problem.counts[known]
-    drawn = np.sort(known[np.argsort(-counts, kind="stable")[:_TAGS_DRAWN]])
-    drawn = drawn[cluster_order(likeness.matrix.block(drawn, drawn), groups.numbers[drawn])]
-    similarity = likeness.matrix.block(drawn, drawn)
-    return {
-        "tags": drawn.tolist(),
-        "places": plane(similarity, problem.settings.seed).round(3).tolist(),
-        "percent": b64encode(np.round(100 * similarity).astype(np.int8).tobytes()).decode(),
-    }
+def _computed_now(result: Result) -> Result:
+    """A long result is computed each time that it is read, and the report reads it three times."""
+    blocks = list(result.blocks())
+    return replace(result, blocks=lambda: blocks)
+
+
+def _spectrum(model: Model, tags: int, options: dict[str, Any]) -> Result:
+    kept = {k: value for k, value in options.items() if k not in _KEYWORDS_OF_ONE_OPERATOR}
+    if tags > _MOST_TAGS_FOR_WHOLE_SPECTRUM:
+        return spectrum(model, top=_MODES_OF_MANY_TAGS, method="feshbach", **kept)
+    return spectrum(model, **kept)
+
+
+def _collection_name(model: Model) -> str:
+    """Name a folder by itself, and a file with the folder that was typed before it."""
+    paths = [Path(path) for path in model.paths if path != STANDARD_INPUT]
+    names = [path.resolve().name if path.is_dir() else "/".join(path.parts[-2:]) for path in paths]
+    return ", ".join(names) or "this collection"

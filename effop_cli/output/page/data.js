@@ -1,0 +1,45 @@
+// The report's data, with the numbers that stand for tags and clusters turned into objects.
+
+const page = JSON.parse(document.getElementById("data").textContent);
+
+const GOLDEN_ANGLE = 137.508; // steps of this size never return to a hue, and keep hues far apart
+const FIRST_HUE = 255;
+const LIGHTNESSES = [0.58, 0.72, 0.48]; // in turn, so that clusters of close hues differ in shade
+
+const tags = page.tags;
+const tagsByName = new Map(tags.map((tag) => [tag.name, tag]));
+const commonestFirst = [...tags].sort((a, b) => b.docs - a.docs);
+
+const clusters = page.clusters.map((label, index) => ({
+  label,
+  number: index + 1,
+  colour: `oklch(${LIGHTNESSES[index % LIGHTNESSES.length]} 0.14 ${FIRST_HUE + GOLDEN_ANGLE * index})`,
+  members: [],
+}));
+
+for (const tag of commonestFirst) {
+  tag.cluster = clusters[tag.cluster];
+  tag.cluster?.members.push(tag);
+  tag.children = [];
+}
+
+for (const branch of page.tree) {
+  const [tag, parent] = [tags[branch.tag], tags[branch.parent]];
+  tag.branch = { ...branch, parent };
+  parent.children.push(tag);
+}
+
+const candidates = page.merges.map((pair) => ({
+  ...pair,
+  tag: tags[pair.tag],
+  other: tags[pair.other],
+}));
+
+// The tags on the map and the heat map, in cluster order.
+const drawn = page.drawn.tags.map((index) => tags[index]);
+
+function neighboursOf(tag) {
+  return tag.near.map(([index, similarity, sharedDocs, words]) => (
+    { tag: tags[index], similarity, sharedDocs, words }
+  ));
+}
