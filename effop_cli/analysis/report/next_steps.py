@@ -36,9 +36,10 @@ def alias_step(model: Model) -> dict[str, Any]:
     matrix, rows = model.tags.matrix, []
     for alias, canonical in model.tags.aliases.items():
         tag = matrix.lookup(alias)
-        only_respells = alias == folded(canonical) and tag is not None
-        # The page drops such a row when its tag is merged, and knows the tag only by its name.
-        rows.append([matrix.names[tag] if only_respells else alias, canonical])
+        if tag is not None and alias == folded(canonical):
+            # This row only sets a spelling. The page finds it by name, to drop it for a merge.
+            alias = matrix.names[tag]
+        rows.append([alias, canonical])
     command = _command("apply", model, _KEYWORDS_OF_APPLY, ["--alias", _ALIAS_FILE])
     return {"file": _ALIAS_FILE, "rows": rows, "command": command}
 

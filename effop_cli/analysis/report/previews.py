@@ -5,17 +5,20 @@ from collections.abc import Iterable
 
 from effop_cli.features.corpus_scan import Catalogue
 
-# A snippet is one line, cut from text whose link targets and HTML are gone already. These match
-# what Markdown leaves there, and pass over `C#`, `2 * 3`, `a[0]` and `snake_case`.
+# A snippet is one line, in which a link's target has become a space, and a blank line two. These
+# match what Markdown leaves there, and pass over `C#`, `2 * 3`, `a[0]` and `snake_case`.
 _IMAGE = re.compile(r"!\[[^\[\]]*?(?: {2}|$)")
 _LINK_BRACKET = re.compile(r"\[\[|\]\]|(?<![\w\]])\[(?![^\[\]]*+\])")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_|~~)(?=[^\s*_])(.+?)(?<=\S)(?:\1(?![\w*])|(?=…$))")
-_BLOCK_START = re.compile(r"(?:^| {2})(?:#{1,6}|[-*+>]) | #{2,6} ")
-_RANGE = r"(?<=\d) - \d"
-_BLOCK_MARK = re.compile(
-    rf"(?!{_RANGE})" r"(?:(?:^| )(?:#{1,6}|[-*+>]|[-=*]{3,})(?= |…$) *?)+(?: |(?=…$))"
+_EMPHASIS = re.compile(
+    r"""(?<![\w*]) (?P<mark>\*{1,3}|_|~~)
+    (?P<text>[^\s*_].*?) (?<=\S)
+    (?: (?P=mark)(?![\w*]) | (?=…$) )  # the cut may have taken the closing mark""",
+    re.VERBOSE,
 )
-_BETWEEN_BLOCKS = " · "
+_BLOCK_MARK = r"(?:#{1,6}|[-*+>]|[-=*]{3,})(?= |…$)"  # a heading, a bullet, a quote or a rule
+_BLOCK_AFTER_BLANK_LINE = re.compile(rf"(?:^| {{2}}){_BLOCK_MARK}")
+_RANGE_OF_NUMBERS = r"(?<=\d) - \d"
+_BLOCK_MARKS = re.compile(rf"(?!{_RANGE_OF_NUMBERS})(?:(?:^| ++){_BLOCK_MARK})+")
 
 
 class Previews:
@@ -40,7 +43,7 @@ class Previews:
 
 def without_markdown(snippet: str) -> str:
     snippet = _LINK_BRACKET.sub("", _IMAGE.sub("  ", snippet))
-    snippet = _EMPHASIS.sub(r"\2", snippet).strip()
-    if _BLOCK_START.search(snippet):  # otherwise a lone - or > is prose
-        snippet = _BLOCK_MARK.sub(_BETWEEN_BLOCKS, snippet).removeprefix(_BETWEEN_BLOCKS)
-    return " ".join(snippet.split())
+    snippet = _EMPHASIS.sub(r"\g<text>", snippet).strip()
+    has_blocks = _BLOCK_AFTER_BLANK_LINE.search(snippet)  # otherwise a lone - or > is prose
+    blocks = _BLOCK_MARKS.split(snippet) if has_blocks else [snippet]
+    return " · ".join(" ".join(block.split()) for block in blocks if block).replace(" · …", "…")

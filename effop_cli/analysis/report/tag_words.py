@@ -3,6 +3,8 @@
 Everything here is sparse, so the cost follows the number of tag assignments, not tags × terms.
 """
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -52,7 +54,8 @@ class TagWords:
 
     def shared_documents(self, one: int, other: int) -> list[int]:
         """The first few documents that carry both tags."""
-        both = np.intersect1d(*_by_row(self._members[[one, other]]))
+        docs_of_one, docs_of_other = _by_row(self._members[[one, other]])
+        both = np.intersect1d(docs_of_one, docs_of_other)
         return list(both[:_DOCUMENTS_SHOWN].tolist())
 
     def _leading_words(self, weights: Sparse) -> list[list[str]]:
@@ -73,7 +76,7 @@ def _excess_use(text: TextPart, members: Sparse) -> Sparse:
 
 
 def _spread(docs: Array) -> Array:
-    return docs[:: -(-len(docs) // _DOCUMENTS_WEIGHED)]
+    return docs[:: math.ceil(len(docs) / _DOCUMENTS_WEIGHED)]
 
 
 def _by_row(matrix: Sparse) -> list[Array]:

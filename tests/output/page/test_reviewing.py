@@ -14,7 +14,7 @@ from command import column, rows, run, write, write_records
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 HOSTILE = [
-    MARKUP, "<b>bold</b> &amp; $title", "<!--<script>", "__proto__", "=1+1", "'=quoted", "@a", "-b",
+    MARKUP, "<b>bold</b> &amp; $title", "<!--<script>", "__proto__", "=1+1", "@a", "+1", "-b",
     "c++ & 100%", "#", "# hash", 'say "a, b"', "semi;colon|bar", "tab\there", "two\nlines",
     "bell\a", "\u202ereversed", "alias", "canonical", "```", "Crème", "日本語 🍣",
 ]  # fmt: skip
@@ -62,7 +62,9 @@ def hostile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hostile")
     records = [
         {"id": MARKUP + name, "title": MARKUP, "text": f"{a} {b}", "tags": [name]}
-        for name, (a, b) in zip(HOSTILE, pairwise(["fig", "pear", "plum", "lime"] * 9), strict=False)
+        for name, (a, b) in zip(
+            HOSTILE, pairwise(["fig", "pear", "plum", "lime"] * 9), strict=False
+        )
     ]
     corpus = write_records(records, folder / "corpus.jsonl")
     return write_report(corpus, folder / "report", list(pairwise(HOSTILE)), title=MARKUP)
