@@ -116,7 +116,10 @@ class Cluster:
         except CancelledError as error:
             if self._client.status == "running":
                 raise
-            raise self.failure(error) from error
+            raise EffopError(
+                f"Lost the connection to the Dask scheduler at {self._address}."
+                " Check that it is running."
+            ) from error
         except (OSError, self._dask.KilledWorker, ImportError) as error:
             raise self.failure(error) from error
 
