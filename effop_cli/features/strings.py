@@ -31,6 +31,11 @@ class Strings:
         data = [np.empty(0, np.uint8), *(part.data for part in parts)]
         return cls(np.concatenate(data), np.concatenate([[0], *bounds]))
 
+    def selected(self, is_chosen: Array) -> Self:
+        sizes = np.diff(self.bounds)
+        bounds = np.concatenate([[0], np.cumsum(sizes[is_chosen])])
+        return type(self)(self.data[np.repeat(is_chosen, sizes)], bounds)
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
+from effop_cli.features.packed_counts import PackedCounts
 from effop_cli.kernels.products import SparseRows, add_rows
 from effop_cli.linalg.arrays import Array, column_norms
 from effop_cli.linalg.operators import Sparse, block_operator
@@ -24,6 +25,7 @@ class TermShard:
     first: int
     terms: Array
     matrix: Sparse
+    counts: PackedCounts | None = None  # a model of format 1 has none
 
     @property
     def docs(self) -> slice:

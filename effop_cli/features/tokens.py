@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +17,7 @@ from effop_cli.kernels.chunks import numbered_chunks
 from effop_cli.settings.reading import TextSettings
 
 END_OF_CHUNK = "\n"
+VERSION = "1"  # saved models record it: raise it when any text would give other terms
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
 _ESCAPE = 0x1B
@@ -42,15 +43,26 @@ class Tokenizer:
 
     @classmethod
     def of(cls, settings: TextSettings) -> Self:
-        stem = settings.stem and settings.stem.lower()
-        if stem is not None:
-            try:
-                Stemmer.Stemmer(stem)
-            except (KeyError, UnicodeError):
-                raise UsageError(
-                    f"`stem` must be one of {', '.join(Stemmer.algorithms())}."
-                ) from None
-        return cls(_stop_words(settings), stem)
+        return cls(_stop_words(settings), known_stemmer(settings.stem))
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """All that decides the terms of a text, beside the stop list and the stemmer's name."""
+        if not self.stem:
+            return {"tokeniser": VERSION}
+        from importlib.metadata import version
+
+        return {"tokeniser": VERSION, "PyStemmer": version("PyStemmer")}
+
+    def change_since(self, saved_versions: Mapping[str, str]) -> str | None:
+        """Say why new text may not give the terms that it gave when a model was saved."""
+        for part, version in self.versions.items():
+            if saved_versions.get(part, version) != version:
+                return (
+                    f"The model was fitted with {part} {saved_versions[part]}, and this is"
+                    f" {version}, so the words of new text may not match its terms."
+                )
+        return None
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
         """Return the term for each token, or "" where it is a stop word, a number or too long."""
@@ -64,6 +76,16 @@ class Tokenizer:
             for word in words
         ]
         return list(Stemmer.Stemmer(self.stem, 0).stemWords(kept)) if self.stem else kept
+
+
+def known_stemmer(name: str | None) -> str | None:
+    if name is None:
+        return None
+    try:
+        Stemmer.Stemmer(name.lower())
+    except (KeyError, UnicodeError):
+        raise UsageError(f"`stem` must be one of {', '.join(Stemmer.algorithms())}.") from None
+    return name.lower()
 
 
 def tokens_of(chunks: Collection[bytes]) -> list[str]:

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
+from typing import Protocol
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from effop_cli.corpus.locations import default_tag_files
 from effop_cli.corpus.tags.files import read_tag_file, tag_side_file
 from effop_cli.errors import InputError, listed
 from effop_cli.features.assignments import Assignments
-from effop_cli.features.corpus_scan import Scan, scan_corpus
-from effop_cli.features.counting import CountedShard
+from effop_cli.features.corpus_scan import Catalogue, Scan, scan_corpus
+from effop_cli.features.packed_counts import PackedCounts
+from effop_cli.features.term_counts import Counts
 from effop_cli.features.term_matrix import TermMatrix, TermShard
 from effop_cli.features.tokens import Tokenizer
 from effop_cli.features.vocabulary import (
@@ -29,7 +32,7 @@ from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
-from effop_cli.shards.interface import Backend
+from effop_cli.shards.interface import Backend, Shards
 
 
 def build_parts(
@@ -44,14 +47,11 @@ def build_parts(
     tag_files = {tags.tags: list(corpus)} if tags.tags else default_tag_files(corpus)
     tokenizer = Tokenizer.of(text)
     scan = scan_corpus(corpus, text, tags, tokenizer, backend, listener, meaning.needs_texts)
-    if not len(scan.catalogue.ids):
-        advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
-        advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
-        raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
+    refuse_empty_scan(scan, corpus)
     _refuse_absent_fields(scan.fields, "text_field", text.text_field)
     if text.id_field and text.id_field != "none":
         _refuse_absent_fields(scan.fields, "id_field", [text.id_field])
-    text_part = _text_part(scan, text, tokenizer)
+    text_part = weighted_text(scan.shards, scan.catalogue, text, tokenizer, scan.skipped)
     text_part.folders = list(filter(os.path.isdir, corpus))
     text_part.meaning = meaning.part_for(text_part, scan.texts, backend)
     prefixes = {file: [scan.prefixes[path] for path in paths] for file, paths in tag_files.items()}
@@ -59,6 +59,13 @@ def build_parts(
     tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)
     _refuse_absent_fields(tag_part.fields, "tag_field", tags.tag_field)
     return text_part, tag_part
+
+
+def refuse_empty_scan(scan: Scan, corpus: Sequence[str]) -> None:
+    if not len(scan.catalogue.ids):
+        advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
+        advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
+        raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
 
 
 def with_tag_files(
@@ -87,24 +94,39 @@ def _refuse_absent_fields(fields: Collection[str], keyword: str, named: Sequence
         raise InputError(f"Nothing has the `{keyword}` {listed(absent)}; {known}.")
 
 
-def _text_part(scan: Scan, settings: TextSettings, tokenizer: Tokenizer) -> TextPart:
-    documents = len(scan.catalogue.ids)
-    vocabulary, rows, why_empty = merge_terms(scan.shards.map(_totals), documents, settings)
+class _HasCounts(Protocol):
+    @property
+    def counts(self) -> Counts: ...
+
+
+def weighted_text(
+    shards: Shards[_HasCounts],
+    catalogue: Catalogue,
+    settings: TextSettings,
+    tokenizer: Tokenizer,
+    skipped: int,
+) -> TextPart:
+    """Choose and weight the terms by their totals over all shards, which W then replaces."""
+    documents = len(catalogue.ids)
+    vocabulary, rows, why_empty = merge_terms(shards.map(_totals), documents, settings)
+    firsts = accumulate(shards.map(_documents), initial=0)
     each = [
         (first, local, vocabulary.weights[local[local >= 0]], settings.weighting)
-        for first, local in zip(scan.firsts, rows, strict=True)
+        for local, first in zip(rows, firsts, strict=False)
     ]
-    matrix = TermMatrix(scan.shards.derive(_weighed, each), (len(vocabulary.terms), documents))
-    return TextPart(
-        settings, tokenizer, vocabulary, matrix, scan.catalogue, scan.skipped, why_empty
-    )
+    matrix = TermMatrix(shards.derive(_weighed, each), (len(vocabulary.terms), documents))
+    return TextPart(settings, tokenizer, vocabulary, matrix, catalogue, skipped, why_empty)
 
 
-def _totals(shard: CountedShard) -> TermTotals:
+def _totals(shard: _HasCounts) -> TermTotals:
     return term_totals(shard.counts)
 
 
-def _weighed(shard: CountedShard, own: tuple[int, Array, Array, str]) -> TermShard:
+def _documents(shard: _HasCounts) -> int:
+    return len(shard.counts.row_ends) - 1
+
+
+def _weighed(shard: _HasCounts, own: tuple[int, Array, Array, str]) -> TermShard:
     first, rows, weights, weighting = own
     matrix = weighted(known_counts(shard.counts, rows), weights, weighting)
-    return TermShard(first, rows[rows >= 0].astype(np.int32), matrix)
+    return TermShard(first, rows[rows >= 0].astype(np.int32), matrix, PackedCounts.of(shard.counts))

@@ -50,7 +50,7 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
             aliases = _aliases(text, tags)
             parts = build_parts(paths, text, tags, aliases, meaning, backend, listener)
         elif len(paths) == 1:
-            parts = _reopened(*open_parts(Path(paths[0]), backend), options, listener)
+            parts = _reopened(*open_parts(Path(paths[0]), backend, listener), options, listener)
             meaning.reopen(parts[0])
         else:
             raise UsageError("A saved model stands alone. For new documents, use `for_`.")

@@ -10,6 +10,7 @@ from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.linalg.arrays import Array
 from effop_cli.model.meaning_part import MeaningPart
+from effop_cli.model.saved import Learned
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
@@ -72,6 +73,11 @@ class Model:
     def encode_names(self, names: Iterable[str]) -> Array | None:
         """Encode tags' names as the phrases that they stand for."""
         return self.encode(_WORD_JOINERS.sub(" ", name) for name in names)
+
+    @property
+    def learned(self) -> Learned:
+        """What `fit` learned and saved, unless the tags are no longer those that it saw."""
+        return self.text.saved.learned_about(self.tags.matrix) if self.text.saved else {}
 
     def require_tags(self) -> TagMatrix:
         if self.tags.matrix.names:

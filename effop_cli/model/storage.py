@@ -1,164 +1,116 @@
-"""The saved-model format, described in docs/models.md. Every released version must keep opening."""
+"""Save and open a model, as docs/models.md describes it. Every released format keeps opening."""
 
-import json
 import re
 import shutil
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
 from effop_cli.atomic import whole_folder
-from effop_cli.corpus.locations import MANIFEST
 from effop_cli.errors import InputError
-from effop_cli.features.assignments import Assignments
-from effop_cli.features.corpus_scan import Catalogue
-from effop_cli.features.strings import Strings
-from effop_cli.features.term_matrix import TermMatrix, TermShard
-from effop_cli.features.tokens import Tokenizer
-from effop_cli.features.vocabulary import Vocabulary
-from effop_cli.linalg.eigenpairs import Eigenpairs
+from effop_cli.model import stored_parts
 from effop_cli.model.array_store import ArrayReader, ArrayWriter
+from effop_cli.model.manifest import manifest_bytes, read_manifest, write_manifest
+from effop_cli.model.saved import Learned, Saved, fingerprint
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import Concepts, TextPart
-from effop_cli.settings.declaration import updated
-from effop_cli.settings.reading import TagSettings, TextSettings
+from effop_cli.results import Listener
 from effop_cli.shards.interface import Backend
 
-FORMAT = 1
-
 _ARRAYS = re.compile(r"arrays-(\d+)")
-_DAMAGE = (OSError, EOFError, LookupError, ValueError, TypeError, AttributeError, RecursionError)
-_BROKEN_HEADER = (SyntaxError, TokenError)
+# What a file that is missing, cut short or altered makes NumPy, json and the checks raise.
+_DAMAGE = (
+    OSError, EOFError, LookupError, ValueError, TypeError, AttributeError, ArithmeticError,
+    RecursionError, SyntaxError, TokenError,
+)  # fmt: skip
 
 
-def save_parts(text: TextPart, tags: TagPart, concepts: Concepts, path: Path) -> None:
+def save_parts(
+    text: TextPart,
+    tags: TagPart,
+    concepts: Concepts,
+    asked: Mapping[str, Any],
+    learned: Learned,
+    path: Path,
+) -> None:
     """Write the arrays beside the old ones; replacing the manifest then switches to them."""
     with whole_folder(path, "model") as draft:
         old = [entry for entry in path.glob("arrays-*") if _ARRAYS.fullmatch(entry.name)]
-        folder = f"arrays-{1 + max((int(entry.name[7:]) for entry in old), default=0)}"
+        last = max((int(entry.name.removeprefix("arrays-")) for entry in old), default=0)
+        folder = f"arrays-{last + 1}"
         arrays = ArrayWriter(draft / folder)
-        manifest = {
-            "format": FORMAT,
-            "text": _put_text(text, arrays),
-            "concepts": _put_concepts(concepts, text, arrays),
-            "tags": _put_tags(tags, arrays),
+        entries = {
+            "text": stored_parts.put_text(text, arrays),
+            "concepts": stored_parts.put_concepts(concepts, text, arrays),
+            "tags": stored_parts.put_tags(tags, arrays),
+            "meaning": text.meaning and stored_parts.put_meaning(text.meaning, arrays),
+            "asked": asked,
+            "versions": text.saved.versions if text.saved else text.tokenizer.versions,
+            "learned": stored_parts.put_learned(learned, arrays),
+            "learned_on": fingerprint(tags.matrix),
             "arrays": folder,
             "checksums": arrays.checksums,
         }
-        (draft / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
-    for stale in [*old, *path.glob(".effop-draft-*")]:
+        write_manifest(draft, entries)
+    for stale in old:
         shutil.rmtree(stale, ignore_errors=True)
 
 
-def open_parts(path: Path, backend: Backend) -> tuple[TextPart, TagPart]:
-    try:
-        manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
-        if manifest["format"] > FORMAT:
+def open_parts(path: Path, backend: Backend, listener: Listener) -> tuple[TextPart, TagPart]:
+    while True:
+        opened = manifest_bytes(path)
+        try:
+            text, tags = _parts(path, opened, backend)
+            break
+        except _DAMAGE as error:
+            if manifest_bytes(path) != opened:
+                continue  # it was fitted again meanwhile, and its old arrays are gone
             raise InputError(
-                f"The model {path} has format {manifest['format']}, and this effop reads up to"
-                f" {FORMAT}. Upgrade effop, or run 'effop fit' again."
-            )
-        if not _ARRAYS.fullmatch(manifest["arrays"]):
-            raise ValueError("the manifest names no folder of arrays")
-        arrays = ArrayReader(path / manifest["arrays"], manifest["checksums"])
-        text = _get_text(manifest["text"], arrays, backend)
-        text.fitted = _get_concepts(manifest["concepts"], arrays)
-        return text, _get_tags(manifest["tags"], arrays, text.matrix.shape[1])
-    except (*_DAMAGE, *_BROKEN_HEADER) as error:
-        raise InputError(
-            f"The model {path} is damaged ({type(error).__name__}: {error}). Run 'effop fit' again."
-        ) from error
+                f"The model {path} is damaged ({type(error).__name__}: {error})."
+                " Run 'effop fit' again."
+            ) from error
+    _warn_of_other_terms(text, listener)
+    return text, tags
 
 
-def _put_text(text: TextPart, arrays: ArrayWriter) -> dict[str, Any]:
-    arrays.put_strings("terms", text.vocabulary.terms)
-    arrays.put("term-weights", text.vocabulary.weights)
-    arrays.put_strings("ids", text.catalogue.ids)
-    arrays.put_strings("titles", text.catalogue.titles)
-    arrays.put_strings("snippets", text.catalogue.snippets)
-    # Shards lie end to end in a few files, as each mapped file holds a descriptor open.
-    shards: list[TermShard] = list(text.matrix.shards.map(_itself))
-    arrays.put("shard-terms", np.concatenate([shard.terms for shard in shards]))
-    for part in ("data", "indices", "indptr"):
-        arrays.put(f"shard-{part}", np.concatenate([getattr(s.matrix, part) for s in shards]))
-    arrays.put("shard-sizes", np.array([(*s.matrix.shape, s.matrix.nnz) for s in shards], np.int64))
-    return {
-        "settings": asdict(text.settings),
-        "stop_words": sorted(text.tokenizer.stop_words),
-        "stem": text.tokenizer.stem,
-        "skipped": text.skipped,
-    }
+def saved_documents(path: Path) -> int | None:
+    """Count the documents of the model that stands at `path`, if a readable one does."""
+    try:
+        return len(_arrays(path, read_manifest(path)).get("ids-bounds")) - 1
+    except (*_DAMAGE, InputError):
+        return None
 
 
-def _get_text(entry: dict[str, Any], arrays: ArrayReader, backend: Backend) -> TextPart:
-    vocabulary = Vocabulary(arrays.get_strings("terms"), arrays.get("term-weights"))
-    catalogue = Catalogue(*map(arrays.get_strings, ("ids", "titles", "snippets")))
-    docs, terms, cells = arrays.get("shard-sizes").T
-    lengths = {"terms": terms, "data": cells, "indices": cells, "indptr": docs + 1}
-    parts = [
-        np.split(arrays.get(f"shard-{n}"), np.cumsum(each)[:-1]) for n, each in lengths.items()
-    ]
-    shards, first = [], 0
-    for local_terms, data, indices, indptr in zip(*parts, strict=True):
-        # The constructor would copy a slice of a mapped file, so the arrays are set afterwards.
-        matrix = sparse.csr_array((len(indptr) - 1, len(local_terms)))
-        matrix.data, matrix.indices, matrix.indptr = data, indices, indptr
-        sparse.csr_array((data, indices, indptr), shape=matrix.shape).check_format()
-        shards.append(TermShard(first, local_terms, matrix))
-        first += matrix.shape[0]
-    return TextPart(
-        updated(TextSettings(), entry["settings"]),
-        Tokenizer(frozenset(entry["stop_words"]), entry["stem"]),
-        vocabulary,
-        TermMatrix(backend.hold(shards), (len(vocabulary.terms), len(catalogue.ids))),
-        catalogue,
-        int(entry["skipped"]),
-    )
+def _parts(path: Path, opened: bytes, backend: Backend) -> tuple[TextPart, TagPart]:
+    manifest = read_manifest(path)
+    arrays = _arrays(path, manifest)
+    text = stored_parts.get_text(manifest["text"], arrays, backend)
+    text.fitted = stored_parts.get_concepts(manifest["concepts"], arrays)
+    if manifest.get("meaning"):
+        text.meaning = stored_parts.get_meaning(manifest["meaning"], arrays, backend)
+    if manifest["format"] == 1:
+        text.saved = Saved(manifest=opened)
+    else:
+        learned = stored_parts.get_learned(manifest["learned"], arrays)
+        text.saved = Saved(
+            manifest["asked"], manifest["versions"], learned, manifest["learned_on"], opened
+        )
+    return text, stored_parts.get_tags(manifest["tags"], arrays, text.matrix.shape[1])
 
 
-def _put_concepts(concepts: Concepts, text: TextPart, arrays: ArrayWriter) -> dict[str, Any]:
-    arrays.put("eigenvalues", concepts.pairs.values)
-    arrays.put("term-vectors", concepts.pairs.vectors)
-    arrays.put("doc-lengths", text.projected_lengths(concepts))
-    solved_for = {"rank": concepts.rank, "tol": concepts.tol, "seed": concepts.seed}
-    return solved_for | {"residual": concepts.pairs.residual}
+def _arrays(path: Path, manifest: Mapping[str, Any]) -> ArrayReader:
+    if not _ARRAYS.fullmatch(manifest["arrays"]):
+        raise ValueError("the manifest names no folder of arrays")
+    return ArrayReader(path / manifest["arrays"], manifest["checksums"])
 
 
-def _get_concepts(entry: dict[str, Any], arrays: ArrayReader) -> Concepts:
-    pairs = Eigenpairs(
-        arrays.get("eigenvalues"), arrays.get("term-vectors"), float(entry["residual"])
-    )
-    solved_for = int(entry["rank"]), float(entry["tol"]), int(entry["seed"])
-    return Concepts(pairs, *solved_for, arrays.get("doc-lengths"))
-
-
-def _put_tags(tags: TagPart, arrays: ArrayWriter) -> dict[str, Any]:
-    arrays.put_strings("tag-spellings", Strings.of(tags.raw.spellings))
-    arrays.put("tag-docs", tags.raw.docs)
-    arrays.put("tag-labels", tags.raw.labels)
-    return {
-        "settings": asdict(tags.settings),
-        "aliases": tags.aliases,
-        "sources": tags.sources,
-        "unmatched_rows": tags.unmatched_rows,
-    }
-
-
-def _get_tags(entry: dict[str, Any], arrays: ArrayReader, documents: int) -> TagPart:
-    spellings = list(arrays.get_strings("tag-spellings"))
-    return TagPart(
-        updated(TagSettings(), entry["settings"]),
-        Assignments(spellings, arrays.get("tag-docs"), arrays.get("tag-labels")),
-        dict(entry["aliases"]),
-        documents,
-        tuple(entry["sources"]),
-        int(entry["unmatched_rows"]),
-    )
-
-
-def _itself(shard: TermShard) -> TermShard:
-    return shard
+def _warn_of_other_terms(text: TextPart, listener: Listener) -> None:
+    versions = text.saved.versions if text.saved else {}
+    if change := text.tokenizer.change_since(versions):
+        listener.warning(f"{change} Run 'effop fit' again.")
+    elif text.tokenizer.stem and not versions:
+        listener.warning(
+            "The model does not record the version of its stemmer. If PyStemmer has changed since,"
+            " the words of new text may not match its terms. Run 'effop fit' again to be sure."
+        )

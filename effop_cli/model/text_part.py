@@ -25,6 +25,7 @@ from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.svd import Eigenbasis, without_null_space
 from effop_cli.model.concepts import Concepts, cuts_a_tie, face_the_terms, usual_rank
 from effop_cli.model.meaning_part import MeaningPart
+from effop_cli.model.saved import Saved
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TextSettings
 from effop_cli.settings.solver import LOOSE_TOLERANCE, TIGHT_TOLERANCE
@@ -47,6 +48,7 @@ class TextPart:
     folders: Sequence[str] = ()
     fitted: Concepts | None = None
     meaning: MeaningPart | None = None
+    saved: Saved | None = None
     _latest: Concepts | None = field(default=None, init=False)
 
     @property

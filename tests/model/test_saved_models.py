@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import effop_cli
 from command import DATA, HOME, answer, column, error, rows, run, snapshot, tags_by_doc, write
+from effop_cli.model.array_store import ArrayReader
 from reference import Corpus, assert_close, density, eigenpairs, large_corpus, matrix_of, mediated
 
 
@@ -115,3 +117,43 @@ def test_format_1_still_opens():
         == "d0002"
     )
     assert tags_by_doc(model) == {r["id"]: set(r["tags"]) for r in corpus.records() if r["tags"]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"log-entropy"', '"count"'), ('"format": 2', '"format": 1'), ('"the",', "")]
+)
+def test_an_edited_manifest_is_noticed(model, old, new):
+    manifest = model / "effop-model.json"
+    text = manifest.read_text(encoding="utf-8")
+    write(manifest, text.replace("\n", "\r\n"))
+    assert rows("lsa", model)
+    write(manifest, text.replace(old, new))
+    assert "has been edited" in error("lsa", model)
+
+
+@pytest.mark.parametrize(
+    ("entry", "key", "value"),
+    [
+        ("text", "stem", "english"), ("text", "stop_words", "the"), ("text", "skipped", 1e999),
+        ("concepts", "rank", 1), ("concepts", "tol", 0), ("concepts", "residual", float("nan")),
+        ("tags", "aliases", {"t000": 1}), ("tags", "sources", [1]), ("tags", "settings", []),
+    ],
+)  # fmt: skip
+def test_nonsense_in_a_manifest_of_format_1_is_refused(entry, key, value):
+    path = Path(shutil.copytree(DATA / "model-1", "model"), "effop-model.json")
+    manifest = json.loads(path.read_bytes())
+    manifest[entry][key] = value
+    write(path, json.dumps(manifest))
+    assert "is damaged" in error("lsa", "model")
+
+
+def test_a_model_that_is_refitted_while_it_opens_is_not_called_damaged(model, monkeypatch):
+    corpus, get = effop_cli.load(HOME), ArrayReader.get
+
+    def get_after_a_refit(reader, name):
+        monkeypatch.setattr(ArrayReader, "get", get)
+        effop_cli.fit(corpus, model, rank=3)
+        return get(reader, name)
+
+    monkeypatch.setattr(ArrayReader, "get", get_after_a_refit)
+    assert len(rows("lsa", model)) == 3

@@ -1,0 +1,78 @@
+"""A shard's raw counts, with every term, kept small: a saved model grows from them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.features.term_counts import Counts
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
+
+_ENTRIES_IN_A_SHARD = 2**19  # about what a shard of text gives
+
+
+class PackedCounts(NamedTuple):
+    """`Counts` in the narrowest types, with the terms as lines of UTF-8."""
+
+    terms: Array
+    cells: Array
+    columns: Array
+    row_ends: Array
+
+    @classmethod
+    def of(cls, counts: Counts) -> Self:
+        terms = np.frombuffer("\n".join(counts.terms).encode(), np.uint8)
+        return cls(terms, _narrowed(counts.cells), _narrowed(counts.columns), counts.row_ends)
+
+    def unpacked(self) -> Counts:
+        terms = self.terms.tobytes().decode().split("\n") if len(self.terms) else []
+        numbers = (part.astype(np.int32) for part in (self.cells, self.columns, self.row_ends))
+        cells, columns, row_ends = numbers
+        return Counts(terms, cells, columns, row_ends, len(terms))
+
+
+def kept_documents(counts: Counts, is_kept: Array) -> Counts:
+    """Drop the other documents, and the terms that only they used."""
+    matrix = _as_matrix(counts)[np.flatnonzero(is_kept)]
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    terms = [counts.terms[term] for term in used.tolist()]
+    return Counts(terms, matrix.data, columns.astype(np.int32), matrix.indptr, len(terms))
+
+
+def regrouped(shards: Iterable[Counts]) -> Iterator[Counts]:
+    """Join small neighbours, so that many small additions do not leave as many shards."""
+    group: list[Counts] = []
+    for counts in shards:
+        if group and sum(len(each.cells) for each in (*group, counts)) > _ENTRIES_IN_A_SHARD:
+            yield _joined(group)
+            group = []
+        group.append(counts)
+    yield _joined(group)
+
+
+def _joined(group: Sequence[Counts]) -> Counts:
+    if len(group) == 1:
+        return group[0]
+    terms = sorted({term for counts in group for term in counts.terms})
+    column_of = {term: column for column, term in enumerate(terms)}
+    columns = [
+        np.array([column_of[term] for term in counts.terms], np.int32)[counts.columns]
+        for counts in group
+    ]
+    row_sizes = np.concatenate([[0], *(np.diff(counts.row_ends) for counts in group)])
+    cells = np.concatenate([counts.cells for counts in group])
+    row_ends = np.cumsum(row_sizes, dtype=np.int32)
+    return Counts(terms, cells, np.concatenate(columns), row_ends, len(terms))
+
+
+def _as_matrix(counts: Counts) -> Sparse:
+    shape = len(counts.row_ends) - 1, len(counts.terms)
+    matrix = sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
+    matrix.check_format()  # the counts come from a file
+    return matrix
+
+
+def _narrowed(numbers: Array) -> Array:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))

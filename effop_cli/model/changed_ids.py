@@ -1,0 +1,71 @@
+"""Which of a model's documents a user means, in adding and in removing."""
+
+import csv
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.doc_names import AMBIGUOUS
+from effop_cli.corpus.documents import folded, place
+from effop_cli.corpus.folders import file_name
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.errors import InputError, counted, listed
+from effop_cli.features.corpus_scan import Scan
+from effop_cli.model.model import Model
+from effop_cli.settings import StrPath
+
+_HEADINGS = ("doc", "id")
+
+
+def ids_of_added(model: Model, scan: Scan, path: str) -> list[str]:
+    """Give new documents the ids that they would have had as part of the model's corpus."""
+    ids, id_field = list(scan.catalogue.ids), model.text.settings.id_field or "id"
+    has_ids = id_field != "none" and folded(id_field) in scan.fields
+    if not has_ids and all(map(_is_number, ids)):  # numbered records go on from the last
+        last = max(map(int, filter(_is_number, model.text.catalogue.ids)), default=0)
+        return [str(last + int(number)) for number in ids]
+    base = Path(path) if os.path.isdir(path) else Path(path).parent
+    prefix = _within_corpus(base, [Path(folder).resolve().name for folder in model.text.folders])
+    return [prefix + name if prefix and os.path.isfile(base / name) else name for name in ids]
+
+
+def removed_documents(model: Model, file: StrPath) -> list[int]:
+    """Read a file with a document on each line, which may be the first cell of a table's row."""
+    path, names = os.fspath(file), model.text.doc_names
+    text = TextFile(path, path, model.text.settings.encoding).read("ids", limits.DOCUMENT_SIZE)
+    found, unknown = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        whole, cell = line.strip(), _first_cell(line)
+        doc = names.find(whole)
+        doc = names.find(cell) if doc is None else doc
+        if doc == AMBIGUOUS:
+            raise InputError(
+                f"{place(path, number)}: {listed([cell])} fits several documents."
+                " Give the whole id."
+            )
+        if doc is not None:
+            found.append(doc)
+        elif cell and folded(cell) not in _HEADINGS:
+            unknown.append(whole)
+    if unknown:
+        complaint = f"{path} has {counted(len(unknown), 'id')} that the model lacks"
+        model.listener.warning(f"{complaint}: {listed(unknown)}.")
+    return found
+
+
+def _is_number(doc_id: str) -> bool:
+    return doc_id.isdecimal() and len(doc_id) < 19  # a longer one is a key, and no count
+
+
+def _within_corpus(folder: Path, corpus_names: list[str]) -> str:
+    """Return the way from the model's corpus folder down to `folder`, if it lies within one."""
+    parts = Path(os.path.abspath(folder)).parts
+    depths = [depth for depth, part in enumerate(parts, 1) if part in corpus_names]
+    return "".join(f"{file_name(part)}/" for part in parts[depths[-1] :]) if depths else ""
+
+
+def _first_cell(line: str) -> str:
+    with suppress(csv.Error, IndexError):
+        return next(csv.reader([line.strip().replace("\t", ",").replace(";", ",")]))[0].strip()
+    return ""

@@ -1,0 +1,158 @@
+"""Add, replace and remove a model's documents, from its raw counts and without its corpus."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from effop_cli.corpus.doc_names import DocNames
+from effop_cli.corpus.locations import default_tag_files
+from effop_cli.errors import InputError, UsageError, counted
+from effop_cli.features.assignments import Assignments
+from effop_cli.features.corpus_scan import Catalogue, scan_corpus
+from effop_cli.features.encoder.given_vectors import GivenVectors
+from effop_cli.features.packed_counts import PackedCounts, kept_documents, regrouped
+from effop_cli.features.strings import Strings
+from effop_cli.features.term_counts import Counts
+from effop_cli.linalg.arrays import Array
+from effop_cli.model.building import refuse_empty_scan, weighted_text, with_tag_files
+from effop_cli.model.changed_ids import ids_of_added, removed_documents
+from effop_cli.model.model import Model
+from effop_cli.model.new_documents import vectors_of_new
+from effop_cli.model.tag_part import TagPart
+from effop_cli.model.text_part import TextPart
+from effop_cli.settings import StrPath
+
+
+class _Shard(NamedTuple):
+    counts: Counts
+
+
+class _Added(NamedTuple):
+    """The new documents."""
+
+    catalogue: Catalogue
+    counts: Sequence[Counts] = ()
+    tags: Assignments = Assignments.of([])
+    tag_files: Sequence[str] = ()
+    skipped: int = 0
+    vectors: Array | None = None
+
+
+def changed_model(
+    model: Model, add: StrPath | None, remove: StrPath | None, vectors: GivenVectors | None
+) -> Model:
+    """Return what reading the changed corpus would give, with the new documents last."""
+    old_counts = _raw_counts(model)
+    old = model.text.catalogue
+    is_removed = np.zeros(len(old.ids), bool)
+    if remove is not None:
+        is_removed[removed_documents(model, remove)] = True
+    nothing = _Added(_selected(old, np.zeros_like(is_removed)))
+    added = nothing if add is None else _read(model, add, vectors)
+    new_ids = set(added.catalogue.ids)
+    is_replaced = np.array([doc_id in new_ids for doc_id in old.ids]) & ~is_removed
+    is_kept = ~(is_removed | is_replaced)
+    if not (is_kept.any() or new_ids):
+        raise InputError("`remove` would leave no document. Delete the model instead.")
+
+    text = _text(model, old_counts, is_kept, added)
+    tags = _tags(model, text, is_kept, added)
+    replaced = int(is_replaced.sum())
+    model.listener.notice(
+        f"Added {counted(len(new_ids) - replaced, 'document')}, replaced {replaced:,}"
+        f" and removed {int(is_removed.sum()):,}."
+    )
+    return Model(text, tags, model.backend, model.listener)
+
+
+def _raw_counts(model: Model) -> list[PackedCounts]:
+    counts = list(model.text.matrix.shards.map(getattr, "counts"))
+    if not all(counts):
+        raise InputError(
+            "This model was first fitted in format 1, which keeps too little to add or remove"
+            " documents. Run 'effop fit' on the whole corpus once more."
+        )
+    return counts
+
+
+def _read(model: Model, new: StrPath, vectors: GivenVectors | None) -> _Added:
+    text, tags, path = model.text, model.tags.settings, os.fspath(new)
+    if text.saved and (change := text.tokenizer.change_since(text.saved.versions)):
+        raise InputError(f"{change} Run 'effop fit' on the whole corpus once more.")
+    if tags.tags and not os.path.exists(tags.tags):
+        raise InputError(
+            f"The model took its tags from {tags.tags}, which is not here."
+            " Give the file that tags all of the documents with `tags`."
+        )
+    if model.meaning and not model.meaning.origin.encoder and vectors is None:
+        raise UsageError("The model has `vectors`, so the new documents need `new_vectors`.")
+    keep_texts = model.meaning is not None
+    scan = scan_corpus(
+        [path], text.settings, tags, text.tokenizer, model.backend, model.listener, keep_texts
+    )
+    refuse_empty_scan(scan, [path])
+    return _Added(
+        replace(scan.catalogue, ids=Strings.of(ids_of_added(model, scan, path))),
+        list(scan.shards.map(getattr, "counts")),
+        scan.tags,
+        [tags.tags] if tags.tags else list(default_tag_files([path])),
+        scan.skipped,
+        vectors_of_new(model, scan.texts, DocNames(scan.catalogue.ids, [path]), vectors),
+    )
+
+
+def _text(model: Model, old_counts: list[PackedCounts], is_kept: Array, added: _Added) -> TextPart:
+    def every_count() -> Iterator[Counts]:
+        first = 0
+        for packed in old_counts:
+            last = first + len(packed.row_ends) - 1
+            yield kept_documents(packed.unpacked(), is_kept[first:last])
+            first = last
+        yield from added.counts
+
+    old, shards = model.text, [_Shard(counts) for counts in regrouped(every_count())]
+    kept = _selected(old.catalogue, is_kept)
+    catalogue = Catalogue(
+        Strings.joined([kept.ids, added.catalogue.ids]),
+        Strings.joined([kept.titles, added.catalogue.titles]),
+        Strings.joined([kept.snippets, added.catalogue.snippets]),
+    )
+    text = weighted_text(
+        model.backend.hold(shards), catalogue, old.settings, old.tokenizer, added.skipped
+    )
+    text.folders, text.saved = old.folders, old.saved
+    if old.meaning:
+        parts = [old.meaning.vectors[is_kept], added.vectors]
+        text.meaning = old.meaning.with_vectors(np.vstack([p for p in parts if p is not None]))
+    return text
+
+
+def _tags(model: Model, text: TextPart, is_kept: Array, added: _Added) -> TagPart:
+    old, first_new = model.tags, int(is_kept.sum())
+    own = replace(old, raw=added.tags.shifted(first_new), documents=len(text.catalogue.ids))
+    # A tag file may list the old documents too. They keep the tags that they were saved with.
+    names = DocNames(text.catalogue.ids, text.folders)
+    files = {file: [""] for file in added.tag_files}
+    new = with_tag_files(own, files, names, text.settings, model.listener)
+    new_numbers = np.cumsum(is_kept, dtype=np.int32) - 1
+    raw = Assignments.joined(
+        [
+            _chosen(old.raw, is_kept[old.raw.docs], new_numbers[old.raw.docs]),
+            _chosen(new.raw, new.raw.docs >= first_new, new.raw.docs),
+        ]
+    )
+    return replace(new, raw=raw, sources=tuple(dict.fromkeys([*old.sources, *new.sources])))
+
+
+def _chosen(raw: Assignments, is_chosen: Array, docs: Array) -> Assignments:
+    """Keep some assignments, under the document numbers `docs`, and only their spellings."""
+    used, labels = np.unique(raw.labels[is_chosen], return_inverse=True)
+    return Assignments([raw.spellings[label] for label in used.tolist()], docs[is_chosen], labels)
+
+
+def _selected(catalogue: Catalogue, is_chosen: Array) -> Catalogue:
+    parts = (catalogue.ids, catalogue.titles, catalogue.snippets)
+    return Catalogue(*(strings.selected(is_chosen) for strings in parts))
