@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.errors import NumericalError
+from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, precision_for, spans
 from effop_cli.linalg.lanczos import OutOfPrecision, OutOfRoom, block_lanczos, residual_scales
 from effop_cli.linalg.operators import Progress, as_dense, ignore_progress
@@ -35,7 +35,7 @@ def top_eigenpairs(
     size = operator.shape[0]
     dtype = precision_for(tol)
     width = 4 if count <= 4 else 16
-    while size > max(300, 4 * count + 8 * width):
+    while size > max(limits.DENSE_EIGENPAIRS, 4 * count + 8 * width):
         rng = np.random.default_rng(seed)
         try:
             values, vectors, estimates = block_lanczos(
@@ -66,7 +66,7 @@ def top_eigenpairs(
 
 def dense_eigenpairs(matrix: Array) -> tuple[Array, Array]:
     """Return all eigenvalues, largest first, and their vectors as columns."""
-    values, vectors = eigh(matrix, driver="evd", check_finite=False)
+    values, vectors = np.linalg.eigh(matrix)  # unlike SciPy's, it lets Ctrl-C through
     return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
 
 

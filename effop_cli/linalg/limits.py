@@ -3,6 +3,9 @@
 Read them as `limits.NAME`, so that a test can move one for the whole package.
 """
 
+# Up to this size LAPACK finds every eigenpair sooner than Lanczos finds a few.
+DENSE_EIGENPAIRS = 300
+
 # A complete eigendecomposition takes about a second here, and is then exact at any λ and rank.
 SMALL_SIDE = 1500
 

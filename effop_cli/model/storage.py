@@ -11,10 +11,11 @@ from effop_cli.atomic import whole_folder
 from effop_cli.errors import InputError
 from effop_cli.model import stored_parts
 from effop_cli.model.array_store import ArrayReader, ArrayWriter
+from effop_cli.model.concepts import Concepts
 from effop_cli.model.manifest import manifest_bytes, read_manifest, write_manifest
 from effop_cli.model.saved import Learned, Saved, fingerprint
 from effop_cli.model.tag_part import TagPart
-from effop_cli.model.text_part import Concepts, TextPart
+from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
 from effop_cli.shards.interface import Backend
 

@@ -13,11 +13,12 @@ from effop_cli.features.tokens import Tokenizer, known_stemmer
 from effop_cli.features.vocabulary import Vocabulary
 from effop_cli.linalg.eigenpairs import Eigenpairs
 from effop_cli.model.array_store import ArrayReader, ArrayWriter
+from effop_cli.model.concepts import Concepts
 from effop_cli.model.meaning_part import MeaningPart
 from effop_cli.model.saved import Learned
 from effop_cli.model.stored_shards import get_shards, put_shards
 from effop_cli.model.tag_part import TagPart
-from effop_cli.model.text_part import Concepts, TextPart
+from effop_cli.model.text_part import TextPart
 from effop_cli.settings.declaration import updated
 from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.settings.solver import SolverSettings
