@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from effop_cli.errors import InputError
-from effop_cli.features.encoder.encoder import Encoder
 from effop_cli.features.hidden.dense import DenseVectors
 from effop_cli.linalg.arrays import Array
 from effop_cli.shards.interface import Backend
+
+if TYPE_CHECKING:
+    from effop_cli.features.encoder.encoder import Encoder
 
 # Unit vectors in single precision that are closer than this differ by rounding alone.
 _LEAST_SPREAD = 1e-5
@@ -37,7 +39,7 @@ class MeaningPart:
         origin: Origin,
         make_vectors: Callable[[], Array],
         backend: Backend,
-        open_encoder: Callable[[], Encoder] | None = None,
+        open_encoder: Callable[[], "Encoder"] | None = None,
     ) -> None:
         self.origin, self.open_encoder = origin, open_encoder
         self._make_vectors, self._backend = make_vectors, backend

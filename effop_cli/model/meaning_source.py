@@ -3,12 +3,11 @@
 import os
 from collections.abc import Mapping
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from effop_cli.errors import InputError, UsageError
-from effop_cli.features.encoder.encoder import Encoder
 from effop_cli.features.encoder.given_vectors import is_file_name, read_vectors
 from effop_cli.features.encoder.hub import is_folder
 from effop_cli.features.strings import Strings
@@ -18,6 +17,9 @@ from effop_cli.results import Listener
 from effop_cli.settings.declaration import updated
 from effop_cli.settings.meaning import MeaningSettings
 from effop_cli.shards.interface import Backend
+
+if TYPE_CHECKING:
+    from effop_cli.features.encoder.encoder import Encoder
 
 _IN_MEMORY = "(given in Python)"
 
@@ -64,10 +66,12 @@ class MeaningSource:
             fitted_with = partial(self._open_again, origin.encoder, origin.fingerprint)
             meaning.open_encoder = cache(lambda: encoder or fitted_with())
 
-    def _open(self, name: str) -> Encoder:
+    def _open(self, name: str) -> "Encoder":
+        from effop_cli.features.encoder.encoder import Encoder
+
         return Encoder(name, self._cores, self._listener)
 
-    def _open_again(self, name: str, fingerprint: str | None) -> Encoder:
+    def _open_again(self, name: str, fingerprint: str | None) -> "Encoder":
         has_gone = os.path.isabs(name) and not is_folder(name)
         if has_gone or (encoder := self._open(name)).fingerprint != fingerprint:
             raise InputError(

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -133,6 +134,13 @@ def test_a_name_that_is_no_folder():
 def test_a_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert "--encoder needs the 'encoder' extra" in error("lsa", HOME, "--encoder", "english")
+
+
+def test_nothing_is_imported_or_stored_without_the_option():
+    program = "import sys, effop_cli as e; e.lsa(e.load(sys.argv[1])); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program, HOME], text=True).split()
+    assert not {"huggingface_hub", "onnxruntime", "sqlite3", "tokenizers"} & set(modules)
+    assert not os.listdir(os.environ["EFFOP_CACHE"])
 
 
 @pytest.fixture
