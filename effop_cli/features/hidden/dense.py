@@ -68,7 +68,9 @@ class DenseVectors(HiddenBlock):
         return cls(backend.hold(shards), len(vectors), _Transform(mean))
 
     def scaled(self, factor: float) -> Self:
-        return self._with(replace(self._transform, factor=self._transform.factor * float(factor)))
+        block = self._with(replace(self._transform, factor=self._transform.factor * float(factor)))
+        block.doc_lengths = self.doc_lengths * abs(factor)  # saves a pass over the vectors
+        return block
 
     def whitened(self) -> Self:
         """Return `(E Eᵀ + μ)^-½ E` of the centred vectors, so that a few directions do not rule."""
