@@ -38,32 +38,23 @@ def lsa(
 ) -> Result:
     """Find the main themes of a corpus, its *concepts*, by latent semantic analysis.
 
-    Parameters
-    ----------
-    model
-        What `load` returned. If it has an encoder or vectors, the concepts take in meaning too.
-    show
-        'concepts' lists them. 'term-term', 'term-doc' and 'doc-doc' give the nearest neighbours
-        of every term or document. 'term-vectors' and 'doc-vectors' give their coordinates.
-    top
-        How many terms to name each concept by, or how many neighbours (10); 0 is all.
-    for_
-        Another corpus, whose documents 'doc-vectors' places among the concepts of this one.
-    new_vectors
-        The vectors of `for_`, if the model was loaded with `vectors`.
-    **options
-        `rank` is the number of concepts, `tol` their accuracy, and `seed` the random start.
+    Args:
+        model: What `load` gave. If it has an encoder or vectors, concepts take in meaning too.
+        show: 'concepts' lists them. 'term-term', 'term-doc' and 'doc-doc' give the nearest
+            neighbours of every term or document, and 'term-vectors' and 'doc-vectors' their
+            coordinates.
+        top: How many terms name a concept, or how many neighbours to give (10); 0 is all.
+        for_: Another corpus, whose documents 'doc-vectors' places among these concepts.
+        new_vectors: The vectors of `for_`, where the model has `vectors`.
+        **options: `rank` is the number of concepts, `tol` their accuracy, and `seed` the
+            random start.
 
-    Returns
-    -------
-    Result
+    Returns:
         Concepts have the columns concept, singular_value, eigenvalue, share and terms.
         Neighbours have a, b and similarity. Vectors have term or doc, and then c1, c2 and so on.
 
-    Examples
-    --------
-    >>> with effop_cli.load("corpus") as model:
-    ...     themes = [row["terms"] for row in effop_cli.lsa(model, rank=5, top=3)]
+    Example:
+        >>> themes = [row["terms"] for row in lsa(load("corpus"), rank=5, top=3)]
     """
     require_choice("show", show, Show)
     if show != "doc-vectors":

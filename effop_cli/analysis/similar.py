@@ -40,31 +40,24 @@ def similar(
 ) -> Result:
     """Find the documents, terms or tags that are nearest to a query.
 
-    Parameters
-    ----------
-    model
-        What `load` returned. If it has an encoder, a query matches by its meaning too.
-    text, doc, term, queries
-        Give exactly one: some text, the id of a document, a word of the corpus, or a file with
-        a query on each line or in each record.
-    find
-        What to look for: 'docs', 'terms' or 'tags'.
-    top
-        How many matches to give for each query (10); 0 is all.
-    new_vectors
-        The vectors of `text` or `queries`, if the model was loaded with `vectors`.
-    **options
-        `rank`, `tol` and `seed`, as for `lsa`.
+    Give exactly one of `text`, `doc`, `term` and `queries`.
 
-    Returns
-    -------
-    Result
-        The columns are query, match and similarity, which runs from -1 to 1.
+    Args:
+        model: What `load` gave. If it has an encoder, a query matches by its meaning too.
+        text: Any text to search for.
+        doc: The id of a document of the corpus.
+        term: One word of the corpus.
+        queries: A .txt file with a query on each line, or a file of records.
+        find: What to look for: 'docs', 'terms' or 'tags'.
+        top: How many matches to give for each query (10); 0 is all.
+        new_vectors: The vectors of `text` or `queries`, where the model has `vectors`.
+        **options: `rank`, `tol` and `seed`, as for `lsa`.
 
-    Examples
-    --------
-    >>> with effop_cli.load("corpus") as model:
-    ...     nearest = list(effop_cli.similar(model, text="a flat tyre", top=3))
+    Returns:
+        The columns query, match and similarity, which runs from -1 to 1.
+
+    Example:
+        >>> nearest = list(similar(load("corpus"), text="a flat tyre", top=3))
     """
     require_choice("find", find, Find)
     if [text, doc, term, queries].count(None) != 3:

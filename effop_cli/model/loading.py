@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +9,13 @@ import numpy as np
 
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_corpus, is_model
-from effop_cli.corpus.tags.files import tag_side_file
-from effop_cli.corpus.tags.pairs import read_aliases
 from effop_cli.errors import UsageError, counted, listed
-from effop_cli.features.assignments import Assignments
 from effop_cli.features.tag_matrix import matches_any
-from effop_cli.model.building import build_parts, with_tag_files
+from effop_cli.model.building import build_parts
 from effop_cli.model.meaning_source import MeaningSource
 from effop_cli.model.model import Model
+from effop_cli.model.reopening import aliases_in, reopened
 from effop_cli.model.storage import open_parts
-from effop_cli.model.tag_part import TagPart
-from effop_cli.model.text_part import TextPart
 from effop_cli.results import Listener
 from effop_cli.settings import LOAD_GROUPS, StrPath
 from effop_cli.settings.checks import refuse_given, refuse_unknown
@@ -31,9 +26,29 @@ from effop_cli.shards.dask import DaskBackend
 from effop_cli.shards.interface import Backend
 from effop_cli.shards.local import LocalBackend
 
+_COMMONEST_TAGS_SHOWN = 3  # enough to see at a glance that the tags were read rightly
+_LONGEST_NAME_SHOWN = 60
+
 
 def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> Model:
-    """Read folders and record files, or open one saved model. Keywords are the command's flags."""
+    """Read a corpus, or open a saved model, for the other functions to answer questions about.
+
+    Args:
+        *corpus: Folders and record files, or one folder that `fit` wrote. If there is none,
+            it is found as on the command line.
+        listener: Hears of progress, notices and warnings. By default warnings are Python's.
+        **options: The flags that every command has, with underscores: `tags`, `alias`,
+            `min_df`, `stem`, `encoder`, `jobs` and so on. `vectors` takes a file, an array with
+            a row for each document, or a dictionary from ids to vectors.
+
+    Returns:
+        The model. Use it in a `with` block, or close it when its results have been read.
+
+    Example:
+        >>> with load("corpus", min_tag_docs=2) as model:
+        ...     print(model.summary["documents"])
+        96
+    """
     refuse_unknown(options, keywords_of(*LOAD_GROUPS))
     text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
     execution = updated(ExecutionSettings(), options)
@@ -47,13 +62,16 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
     try:
         meaning = MeaningSource(options, backend.cores, listener)
         if not any(map(is_model, paths)):
-            aliases = _aliases(text, tags)
+            aliases = aliases_in(text, tags)
             parts = build_parts(paths, text, tags, aliases, meaning, backend, listener)
         elif len(paths) == 1:
-            parts = _reopened(*open_parts(Path(paths[0]), backend, listener), options, listener)
+            parts = reopened(*open_parts(Path(paths[0]), backend, listener), options, listener)
             meaning.reopen(parts[0])
         else:
-            raise UsageError("A saved model stands alone. For new documents, use `for_`.")
+            raise UsageError(
+                "A saved model stands alone. Name only the model, or first add the other"
+                " documents to it with 'effop fit MODEL --add NEW'."
+            )
     except BaseException:
         backend.close()
         raise
@@ -62,48 +80,6 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
     listener.notice(_description(model))
     _warn_of_idle_rules(model, options)
     return model
-
-
-def _aliases(text: TextSettings, tags: TagSettings) -> Mapping[str, str]:
-    return read_aliases(tag_side_file(tags.alias, text, tags)) if tags.alias else {}
-
-
-def _reopened(
-    text: TextPart, tags: TagPart, options: Mapping[str, Any], listener: Listener
-) -> tuple[TextPart, TagPart]:
-    """Apply options to a saved model: tags can change, and the text work cannot."""
-    asked_text, asked_tags = updated(text.settings, options), updated(tags.settings, options)
-    saved = asdict(text.settings) | asdict(tags.settings)
-    asked = asdict(asked_text) | asdict(asked_tags)
-    fixed = [name for name in asdict(asked_text) if name != "skip_bad"]
-    if not options.get("tags"):
-        fixed += ["tag_field", "tag_separator", "folder_tags"]
-    for name in fixed:
-        is_respelt = name.endswith("_field") and folded(str(asked[name])) == folded(
-            str(saved[name])
-        )
-        if asked[name] != saved[name] and not is_respelt:
-            was = ", ".join(saved[name]) if isinstance(saved[name], tuple) else saved[name]
-            fitted = f"with `{name}={was!r}`" if was else "without it"
-            raise UsageError(
-                f"`{name}` contradicts the model, which was fitted {fitted}."
-                " Leave it out, or run 'effop fit' again."
-            )
-    text.settings = asked_text
-    aliases = _aliases(asked_text, asked_tags) if options.get("alias") else tags.aliases
-    if not options.get("tags"):
-        return text, replace(tags, settings=asked_tags, aliases=aliases)
-    # How the old tags were laid out says nothing about the new file.
-    layout = updated(TagSettings(), options)
-    asked_tags = replace(
-        asked_tags,
-        tag_field=layout.tag_field,
-        tag_separator=layout.tag_separator,
-        folder_tags=False,
-    )
-    files = {os.fspath(options["tags"]): [""]}
-    none = TagPart(asked_tags, Assignments.of([]), aliases, tags.documents)
-    return text, with_tag_files(none, files, text.doc_names, text.settings, listener)
 
 
 def _warn_of_idle_rules(model: Model, options: Mapping[str, Any]) -> None:
@@ -120,7 +96,9 @@ def _description(model: Model) -> str:
     read = f"Read {counted(summary['documents'], 'document')}, {counted(summary['terms'], 'term')}"
     if not tags.names:
         return f"{read} and no tags."
-    commonest = np.argsort(-tags.counts, kind="stable")[:3]
-    shown = ", ".join(f"{tags.names[tag][:60]} ({tags.counts[tag]:,})" for tag in commonest)
+    commonest = np.argsort(-tags.counts, kind="stable")[:_COMMONEST_TAGS_SHOWN]
+    shown = ", ".join(
+        f"{tags.names[tag][:_LONGEST_NAME_SHOWN]} ({tags.counts[tag]:,})" for tag in commonest
+    )
     sources = " and ".join(model.tags.sources)
     return f"{read} and {counted(summary['tags'], 'tag')} from {sources}. Commonest: {shown}."
