@@ -71,6 +71,16 @@ def test_words_and_documents_match_a_dense_calculation(monkeypatch):
         assert [page["documents"][row][0] for row in tag["examples"]] == typical
 
 
+def test_with_vectors_the_page_still_speaks_in_words():
+    corpus = random_corpus(0)
+    page = page_of(corpus.save(), vectors=corpus.text().T)
+    assert len(page["drawn"]["tags"]) == len(corpus.tags)
+    for tag in page["tags"]:
+        assert set() < set(tag["words"]) <= set(corpus.terms)
+        assert len(tag["examples"]) == 3
+    assert {term for mode in page["spectrum"] for term in mode["terms"]} <= set(corpus.terms)
+
+
 @pytest.mark.filterwarnings("ignore:With under")
 def test_the_next_command_finds_the_tags_and_deletes_none():
     records = [{"body": text, "my topics": [tag]} for text, tag in FEW_RECORDS]

@@ -40,7 +40,8 @@ function showAddress() {
     byId(`${link.dataset.view}-view`).hidden = link.dataset.view !== view;
   }
   const start = draw(value) ?? byId(`${view}-view`).querySelector("h2");
-  const subject = view === "explore" ? start : document.querySelector("nav [aria-current]").firstChild;
+  const subject =
+    view === "explore" ? start : document.querySelector("nav [aria-current]").firstChild;
   document.title = `${subject.textContent.trim()} · Tags of ${page.title}`;
   return start;
 }
@@ -51,13 +52,18 @@ function goTo(address) {
   clearSearch();
   const start = showAddress();
   start.focus({ preventScroll: true });
-  if (start.matches("h2")) scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
+  if (start.matches("h2"))
+    scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
   else start.scrollIntoView();
 }
 
 // While someone types or steps through a list, the focus stays, and the history gains one entry.
 function previewAddress(address) {
-  history[history.state?.isPreview ? "replaceState" : "pushState"]({ isPreview: true }, "", address);
+  history[history.state?.isPreview ? "replaceState" : "pushState"](
+    { isPreview: true },
+    "",
+    address,
+  );
   showAddress();
 }
 

@@ -7,11 +7,16 @@ const STORAGE_KEY = JSON.stringify(["effop", location.pathname, page.title]);
 let isStorageWorking = true;
 let decisions = storedDecisions();
 
-// A later report may lack a tag, above all once its merge was applied.
+// A later report has settled a decision if it lacks one of the tags, or keeps them apart.
+function isSettled({ from, to }) {
+  const isKeptApart = page.keep_apart.rows.some((row) => row.includes(from) && row.includes(to));
+  return isKeptApart || !tagsByName.has(from) || !tagsByName.has(to);
+}
+
 function storedDecisions() {
   try {
     const stored = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? [];
-    return stored.filter(({ from, to }) => tagsByName.has(from) && tagsByName.has(to));
+    return stored.filter((decision) => !isSettled(decision));
   } catch {
     isStorageWorking = false;
     return [];
@@ -52,7 +57,9 @@ function conflictAmong(proposed) {
     if (finalName(to) === from) return `Your other merges already turn “${to}” into “${from}”.`;
     targets.set(from, to);
   }
-  const joined = proposed.find(({ merge, from, to }) => !merge && finalName(from) === finalName(to));
+  const joined = proposed.find(
+    ({ merge, from, to }) => !merge && finalName(from) === finalName(to),
+  );
   return joined && `“${joined.from}” and “${joined.to}” would be both merged and kept apart.`;
 }
 

@@ -15,7 +15,7 @@ function download(fileName, rows) {
   const { start, characters } = page.file_encoding;
   const bytes = Uint8Array.from([start, [...text].map((each) => characters[each])].flat(2));
   const href = URL.createObjectURL(new Blob([bytes], { type: "text/csv" }));
-  element("a", { href, download: fileName }).click();
+  html.a({ href, download: fileName }).click();
 }
 
 function decidedRows(isMerge) {
@@ -31,5 +31,9 @@ function downloadAliases() {
 }
 
 function downloadKeepApart() {
-  download(page.keep_apart.file, [["tag", "other"], ...page.keep_apart.rows, ...decidedRows(false)]);
+  download(page.keep_apart.file, [
+    ["tag", "other"],
+    ...page.keep_apart.rows,
+    ...decidedRows(false),
+  ]);
 }

@@ -17,57 +17,70 @@ function withAttributes(node, attributes) {
   return node;
 }
 
-function element(name, attributes, ...children) {
-  return fill(withAttributes(document.createElement(name), attributes), children);
+// `html.a({ href }, "text")` makes an <a>, and so for every name. The attributes may be left out.
+function elementMakers(namespace) {
+  const maker =
+    (name) =>
+    (...contents) => {
+      const attributes = contents[0]?.constructor === Object ? contents.shift() : {};
+      return fill(withAttributes(document.createElementNS(namespace, name), attributes), contents);
+    };
+  return new Proxy({}, { get: (_, name) => maker(name) });
 }
 
-function svgElement(name, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
-  return fill(withAttributes(node, attributes), children);
-}
+const html = elementMakers("http://www.w3.org/1999/xhtml");
+const svg = elementMakers("http://www.w3.org/2000/svg");
 
-const note = (...children) => element("p", { class: "note" }, children);
+const note = (...children) => html.p({ class: "note" }, children);
+const bar = (share) => html.meter({ value: share, "aria-hidden": true });
 const number = (value) => value.toLocaleString("en");
 const percent = (chance) => `${Math.min(Math.round(100 * chance), 99)}%`; // a guess is never sure
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sentence = (phrases) => `${phrases.join("; ").replace(/^[a-z]/, (c) => c.toUpperCase())}.`;
 
 // <bdi> keeps a name in a right-to-left script from reordering the words around it.
-const nameOf = (tag) => element("bdi", {}, tag.name);
+const nameOf = (tag) => html.bdi(tag.name);
 const tagAddress = (tag) => `#tag=${encodeURIComponent(tag.name)}`;
-const tagLink = (tag) => element("a", { href: tagAddress(tag) }, nameOf(tag));
+const tagLink = (tag) => html.a({ href: tagAddress(tag) }, nameOf(tag));
 
-function tagChip(tag) {
-  const count = element("small", {}, number(tag.docs));
-  return element("a", { href: tagAddress(tag), class: "chip" }, nameOf(tag), " ", count);
+function chip(tag, figure, href) {
+  return html.a({ href, class: "chip" }, nameOf(tag), " ", html.small(figure));
 }
 
+const clusterDot = (cluster) => html.i({ class: "dot", style: `background: ${cluster.colour}` });
+
 function clusterLink(cluster, href = `#cluster=${cluster.number}`) {
-  const dot = element("i", { class: "dot", style: `background: ${cluster.colour}` });
-  return element("a", { href, class: "cluster" }, dot, element("bdi", {}, cluster.label));
+  return html.a({ href, class: "cluster" }, clusterDot(cluster), html.bdi(cluster.label));
+}
+
+function sizedClusterLink(cluster) {
+  return [clusterLink(cluster), " ", html.small(counted(cluster.members.length, "tag"))];
 }
 
 function documentList(indices) {
-  return element("ul", { class: "documents" }, indices.map((index) => {
-    const [id, title, snippet] = page.documents[index];
-    return element("li", {},
-      element("b", { dir: "auto" }, title || id),
-      title && [" ", element("small", { dir: "auto" }, id)],
-      element("p", { dir: "auto" }, snippet));
-  }));
+  return html.ul(
+    { class: "documents" },
+    indices.map((index) => {
+      const [id, title, snippet] = page.documents[index];
+      return html.li(
+        html.b({ dir: "auto" }, title || id),
+        title && [" ", html.small({ dir: "auto" }, id)],
+        html.p({ dir: "auto" }, snippet),
+      );
+    }),
+  );
 }
 
 const MOST_ADDED = 300; // by one press of "Show more", so that a long list never stalls the page
 
 // Fill `list` with the first few items, and follow it with a button that shows more.
 function foldedList(list, items, shownAtFirst, render) {
-  const button = element("button", { class: "more" });
+  const button = html.button({ class: "more" });
   function showUpTo(count) {
     list.append(...items.slice(list.children.length, count).map(render));
     const left = items.length - list.children.length;
-    button.textContent = left > MOST_ADDED
-      ? `Show ${MOST_ADDED} more of ${number(left)}`
-      : `Show ${left} more`;
+    button.textContent =
+      left > MOST_ADDED ? `Show ${MOST_ADDED} more of ${number(left)}` : `Show ${left} more`;
     button.hidden = left === 0;
   }
   button.addEventListener("click", () => {
@@ -80,15 +93,20 @@ function foldedList(list, items, shownAtFirst, render) {
 }
 
 function chipList(someTags, shownAtFirst) {
-  const list = element("ul", { class: "chips" });
-  return foldedList(list, someTags, shownAtFirst, (tag) => element("li", {}, tagChip(tag)));
+  const list = html.ul({ class: "chips" });
+  const item = (tag) => html.li(chip(tag, number(tag.docs), tagAddress(tag)));
+  return foldedList(list, someTags, shownAtFirst, item);
 }
 
-function table(headings, rows) {
-  const cell = (name, content, column) => element(name, { class: headings[column][1] }, content);
-  return element("table", {},
-    element("thead", {}, element("tr", {}, headings.map(([text], i) => cell("th", text, i)))),
-    element("tbody", {}, rows.map((row) => element("tr", {}, row.map((c, i) => cell("td", c, i))))));
+// A column is a heading and a class.
+function table(columns, rows) {
+  const row = (cell, contents) =>
+    html.tr(contents.map((each, i) => cell({ class: columns[i][1] }, each)));
+  const headings = columns.map(([heading]) => heading);
+  return html.table(
+    html.thead(row(html.th, headings)),
+    html.tbody(rows.map((cells) => row(html.td, cells))),
+  );
 }
 
 function once(build) {

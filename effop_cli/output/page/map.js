@@ -28,30 +28,35 @@ function mapDots(width, height) {
 // The search box and the panel serve the keyboard, so that Tab need not cross a thousand dots.
 function mapLink({ tag, isChosen, isMarked }, ...shapes) {
   const look = isChosen ? "chosen" : isMarked || mapMarks.marked.size === 0 ? "" : "faded";
-  const tooltip = svgElement("title", {}, `${tag.name} (${counted(tag.docs, "document")})`);
-  return svgElement("a", { href: tagAddress(tag), tabindex: -1, class: look }, tooltip, shapes);
+  const tooltip = svg.title(`${tag.name} (${counted(tag.docs, "document")})`);
+  return svg.a({ href: tagAddress(tag), tabindex: -1, class: look }, tooltip, shapes);
 }
 
 function mapLabel({ dot, x, y, width, text, font }) {
   const box = { x: x - width / 2, y: y - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT, rx: 4 };
-  return mapLink(dot, svgElement("rect", box), svgElement("text", { x, y, style: `font: ${font}` }, text));
+  return mapLink(dot, svg.rect(box), svg.text({ x, y, style: `font: ${font}` }, text));
 }
 
 function drawMap() {
   const [width, height] = [mapFrame.clientWidth * mapZoom, mapFrame.clientHeight * mapZoom];
-  const dots = mapDots(width, height).sort((a, b) => (
-    b.isChosen - a.isChosen || b.isMarked - a.isMarked || b.tag.docs - a.tag.docs
-  ));
+  const dots = mapDots(width, height).sort(
+    (a, b) => b.isChosen - a.isChosen || b.isMarked - a.isMarked || b.tag.docs - a.tag.docs,
+  );
   const chosen = dots.find((dot) => dot.isChosen);
   const marked = dots.filter((dot) => dot.isMarked);
-  const line = (dot) => svgElement("line", { x1: chosen.x, y1: chosen.y, x2: dot.x, y2: dot.y });
-  const circle = (dot) => mapLink(dot,
-    svgElement("circle", { cx: dot.x, cy: dot.y, r: dot.radius, fill: dot.tag.cluster.colour }));
-  fill(mapFrame, svgElement("svg", { width, height, role: "img", "aria-label": "Map of the tags" },
-    chosen && marked.map(line),
-    dots.filter((dot) => !dot.isMarked).map(circle),
-    marked.toReversed().map(circle),
-    placeLabels(dots, width, height).map(mapLabel)));
+  const line = (dot) => svg.line({ x1: chosen.x, y1: chosen.y, x2: dot.x, y2: dot.y });
+  const circle = (dot) =>
+    mapLink(dot, svg.circle({ cx: dot.x, cy: dot.y, r: dot.radius, fill: dot.tag.cluster.colour }));
+  fill(
+    mapFrame,
+    svg.svg(
+      { width, height, role: "img", "aria-label": "Map of the tags" },
+      chosen && marked.map(line),
+      dots.filter((dot) => !dot.isMarked).map(circle),
+      marked.toReversed().map(circle),
+      placeLabels(dots, width, height).map(mapLabel),
+    ),
+  );
 }
 
 function markOnMap(marked, chosen) {
@@ -59,7 +64,10 @@ function markOnMap(marked, chosen) {
   drawMap();
   centreMapOnMarks();
   const isMissing = chosen && !placeOf.has(chosen);
-  fill(byId("map-note"),
-    drawn.length < tags.length && `It shows the ${number(drawn.length)} commonest that are in a cluster.`,
-    isMissing && element("b", {}, " ", nameOf(chosen), " is not among them."));
+  fill(
+    byId("map-note"),
+    drawn.length < tags.length &&
+      `It shows the ${number(drawn.length)} commonest that are in a cluster.`,
+    isMissing && html.b(" ", nameOf(chosen), " is not among them."),
+  );
 }

@@ -10,7 +10,8 @@ function centreMapOn([across, down]) {
   const [width, height] = [mapFrame.clientWidth, mapFrame.clientHeight];
   mapFrame.scrollTo(
     MAP_MARGIN + across * (width * mapZoom - 2 * MAP_MARGIN) - width / 2,
-    MAP_MARGIN + down * (height * mapZoom - 2 * MAP_MARGIN) - height / 2);
+    MAP_MARGIN + down * (height * mapZoom - 2 * MAP_MARGIN) - height / 2,
+  );
 }
 
 function centreMapOnMarks() {

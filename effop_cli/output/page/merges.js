@@ -17,49 +17,58 @@ function choicesFor({ tag, other }) {
 }
 
 function sideOfComparison(tag) {
-  const near = neighboursOf(tag).slice(0, COMPANIONS_SHOWN).map((neighbour) => neighbour.tag.name);
-  return element("div", { class: "side" },
-    element("h4", {}, tagLink(tag), " ", element("small", {}, counted(tag.docs, "document"))),
+  const near = neighboursOf(tag)
+    .slice(0, COMPANIONS_SHOWN)
+    .map((neighbour) => neighbour.tag.name);
+  return html.div(
+    { class: "side" },
+    html.h4(tagLink(tag), " ", html.small(counted(tag.docs, "document"))),
     note("Typical words: ", tag.words.join(", ") || "none"),
     note("Related to: ", near.join(", ") || "no tag"),
-    documentList(tag.examples));
+    documentList(tag.examples),
+  );
 }
 
 function comparison(pair) {
-  const shared = pair.shared_docs > 0
-    ? `${counted(pair.shared_docs, "document")} with both tags`
-    : "No document has both tags";
+  const shared =
+    pair.shared_docs > 0
+      ? `${counted(pair.shared_docs, "document")} with both tags`
+      : "No document has both tags";
   return [
-    element("p", {}, element("b", {}, "Linking words: "), pair.words.join(", ") || "none"),
-    element("div", { class: "sides" }, sideOfComparison(pair.tag), sideOfComparison(pair.other)),
-    element("div", { class: "shared" }, element("h4", {}, shared), documentList(pair.shared_examples)),
+    html.p(html.b("Linking words: "), pair.words.join(", ") || "none"),
+    html.div({ class: "sides" }, sideOfComparison(pair.tag), sideOfComparison(pair.other)),
+    html.div({ class: "shared" }, html.h4(shared), documentList(pair.shared_examples)),
   ];
 }
 
+function candidateSummary(pair) {
+  const sized = (tag) => [nameOf(tag), " ", html.small(number(tag.docs))];
+  const narrower = pair.relation === "narrower" && [nameOf(pair.tag), " may be the narrower tag. "];
+  const meaning = "The chance that these should be one tag";
+  return html.summary(
+    html.h3(sized(pair.tag), html.span({ class: "and" }, " and "), sized(pair.other)),
+    html.span({ class: "score", title: meaning }, bar(pair.score), percent(pair.score)),
+    html.span({ class: "note" }, narrower, sentence(pair.reasons)),
+    html.span({ class: "compare" }, "Compare"),
+  );
+}
+
 function candidateCard(pair) {
-  const warning = element("p", { class: "warning", role: "alert" });
+  const warning = html.p({ class: "warning", role: "alert" });
   const button = (decision) => {
     const decide = () => {
       const conflict = toggleDecision(pair, decision);
       fill(warning, conflict && `${conflict} Undo that decision first.`);
     };
-    const label = decision.merge ? ["Merge into ", element("bdi", {}, decision.to)] : "Keep apart";
-    return element("button", { onclick: decide }, label);
+    const label = decision.merge ? ["Merge into ", html.bdi(decision.to)] : "Keep apart";
+    return html.button({ onclick: decide }, label);
   };
-  const sized = (tag) => [nameOf(tag), " ", element("small", {}, number(tag.docs))];
-  const card = element("article", { class: "card candidate" },
-    element("details", {},
-      element("summary", {},
-        element("h3", {}, sized(pair.tag), element("span", { class: "and" }, " and "), sized(pair.other)),
-        element("span", { class: "score", title: "The chance that these should be one tag" },
-          element("meter", { value: pair.score, "aria-hidden": true }), percent(pair.score)),
-        element("span", { class: "note" },
-          pair.relation === "narrower" && [nameOf(pair.tag), " may be the narrower tag. "],
-          sentence(pair.reasons)),
-        element("span", { class: "compare" }, "Compare")),
-      comparison(pair)),
-    element("div", { class: "choices" }, choicesFor(pair).map(button)),
-    warning);
+  const card = html.article(
+    { class: "card candidate" },
+    html.details(candidateSummary(pair), comparison(pair)),
+    html.div({ class: "choices" }, choicesFor(pair).map(button)),
+    warning,
+  );
   cardOf.set(pair, card);
   markDecision(pair);
   return card;
@@ -68,7 +77,10 @@ function candidateCard(pair) {
 function markDecision(pair) {
   const [card, present] = [cardOf.get(pair), decisionOn(pair)];
   const buttons = card.querySelectorAll(".choices button");
-  choicesFor(pair).forEach((choice, i) => { buttons[i].ariaPressed = isSameDecision(present, choice); });
+  choicesFor(pair).forEach((choice, i) => {
+    buttons[i].ariaPressed = isSameDecision(present, choice);
+  });
+  fill(card.querySelector(".warning"));
   card.dataset.decision = present ? (present.merge ? "merge" : "apart") : "";
 }
 
@@ -83,9 +95,12 @@ function showDecisions() {
 function showMerges(wanted) {
   if (cardOf.size === 0 || (wanted && !cardOf.has(wanted))) {
     const shown = Math.max(CANDIDATES_SHOWN, candidates.indexOf(wanted) + 1);
-    fill(byId("candidates"), candidates.length > 0
-      ? foldedList(element("div", { class: "stack" }), candidates, shown, candidateCard)
-      : element("p", { class: "card" }, "No two tags look like one."));
+    fill(
+      byId("candidates"),
+      candidates.length > 0
+        ? foldedList(html.div({ class: "stack" }), candidates, shown, candidateCard)
+        : html.p({ class: "card" }, "No two tags look like one."),
+    );
   }
   if (!wanted) return undefined;
   cardOf.get(wanted).querySelector("details").open = true;

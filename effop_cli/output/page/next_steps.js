@@ -3,13 +3,16 @@
 const DECISIONS_SHOWN = 6;
 
 function commandLine(command) {
-  const words = command.split(" ").map((word) => [element("span", {}, word), " "]);
-  const code = element("code", {}, words.flat().slice(0, -1));
+  const words = command.split(" ").map((word) => [html.span(word), " "]);
+  const code = html.code(words.flat().slice(0, -1));
   const copy = async (event) => {
     getSelection().selectAllChildren(code); // where the clipboard is refused, Ctrl-C is left
-    await navigator.clipboard?.writeText(command).then(() => fill(event.target, "Copied"), () => {});
+    await navigator.clipboard?.writeText(command).then(
+      () => fill(event.target, "Copied"),
+      () => {},
+    );
   };
-  return element("div", { class: "command" }, code, element("button", { onclick: copy }, "Copy"));
+  return html.div({ class: "command" }, code, html.button({ onclick: copy }, "Copy"));
 }
 
 function decisionList(listed) {
@@ -19,20 +22,21 @@ function decisionList(listed) {
       byId("decisions").focus({ preventScroll: true });
     };
     const [from, to] = [decision.from, decision.to].map((name) => nameOf(tagsByName.get(name)));
-    return element("li", {},
-      element("span", {}, from, decision.merge ? " → " : " ≠ ", to),
-      element("button", { class: "more", onclick: undo }, "Undo"));
+    return html.li(
+      html.span(from, decision.merge ? " → " : " ≠ ", to),
+      html.button({ class: "more", onclick: undo }, "Undo"),
+    );
   };
-  return foldedList(element("ul", { class: "decided" }), listed.toReversed(), DECISIONS_SHOWN, item);
+  return foldedList(html.ul({ class: "decided" }), listed.toReversed(), DECISIONS_SHOWN, item);
 }
 
 function downloadButton(fileName, onclick) {
-  return element("button", { class: "primary", onclick }, `Download ${fileName}`);
+  return html.button({ class: "primary", onclick }, `Download ${fileName}`);
 }
 
 function mergeSteps(merges) {
   return [
-    element("h4", {}, counted(merges.length, "merge")),
+    html.h4(counted(merges.length, "merge")),
     decisionList(merges),
     downloadButton(page.aliases.file, downloadAliases),
     note("Put it in the folder where you ran effop. Then see what would change:"),
@@ -44,7 +48,7 @@ function mergeSteps(merges) {
 
 function keepApartSteps(refusals) {
   return [
-    element("h4", {}, `${counted(refusals.length, "pair")} kept apart`),
+    html.h4(`${counted(refusals.length, "pair")} kept apart`),
     decisionList(refusals),
     downloadButton(page.keep_apart.file, downloadKeepApart),
     note("With this file, the next report does not ask again:"),
@@ -55,14 +59,16 @@ function keepApartSteps(refusals) {
 function showNextSteps() {
   const merges = decisions.filter(({ merge }) => merge);
   const refusals = decisions.filter(({ merge }) => !merge);
-  fill(byId("decisions"),
-    element("h3", {}, "Your decisions"),
+  fill(
+    byId("decisions"),
+    html.h3("Your decisions"),
     isStorageWorking
       ? note("They are saved in this browser as you go.")
-      : element("p", { class: "warning" }, "This browser cannot save them. Download before you leave."),
+      : html.p({ class: "warning" }, "This browser cannot save them. Download before you leave."),
     decisions.length === 0 && note("Decide on a pair, and the files and commands appear here."),
     merges.length > 0 && mergeSteps(merges),
-    refusals.length > 0 && keepApartSteps(refusals));
+    refusals.length > 0 && keepApartSteps(refusals),
+  );
   fill(byId("to-decisions"), `${counted(decisions.length, "decision")}: download ↓`);
   byId("to-decisions").hidden = decisions.length === 0;
 }

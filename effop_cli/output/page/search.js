@@ -7,7 +7,10 @@ const searchBox = byId("search");
 let matches = [];
 
 function searchWords(text) {
-  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const plain = text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
   const words = plain.split(SEPARATORS).filter(Boolean);
   return words.length > 0 ? words : [plain.trim()];
 }
@@ -24,9 +27,8 @@ function tagsMatching(query) {
   const words = searchWords(query);
   const joined = words.join("");
   const hasEveryWord = (key) => words.every((word) => key.includes(word));
-  const closeness = (tag) => (
-    (tag.name === query) + (tag.searchKeys[0] === joined) + tag.searchKeys[0].startsWith(joined)
-  );
+  const closeness = (tag) =>
+    (tag.name === query) + (tag.searchKeys[0] === joined) + tag.searchKeys[0].startsWith(joined);
   return commonestFirst
     .filter((tag) => tag.searchKeys.some(hasEveryWord))
     .sort((a, b) => closeness(b) - closeness(a));
@@ -35,9 +37,10 @@ function tagsMatching(query) {
 function listMatches() {
   const query = searchBox.value.trim();
   matches = query ? tagsMatching(query) : [];
-  const verdict = matches.length > 0
-    ? `${counted(matches.length, "tag")} found.`
-    : "No tag has that in its name.";
+  const verdict =
+    matches.length > 0
+      ? `${counted(matches.length, "tag")} found.`
+      : "No tag has that in its name.";
   fill(byId("match-count"), query && verdict);
   fill(byId("matches"), matches.length > 1 && chipList(matches, MATCHES_SHOWN));
 }
@@ -53,5 +56,6 @@ searchBox.addEventListener("input", () => {
 });
 
 searchBox.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing && matches.length > 0) goTo(tagAddress(matches[0]));
+  if (event.key === "Enter" && !event.isComposing && matches.length > 0)
+    goTo(tagAddress(matches[0]));
 });

@@ -17,32 +17,47 @@ function spectrumChart(width) {
   const [right, bottom] = [width - CHART.right, CHART.height - CHART.bottom];
   const x = (index) => CHART.left + (index / xTicks.at(-1)) * (right - CHART.left);
   const y = (value) => bottom - (value / yTicks.at(-1)) * (bottom - CHART.top);
-  const text = (attributes, content) => svgElement("text", attributes, content);
-  const point = (mode, kind, r) => svgElement("circle", { cx: x(mode.index), cy: y(mode[kind]), r, class: kind },
-    svgElement("title", {}, `${mode.tags.join(", ")}: ${number(mode[kind])}`));
-  return svgElement("svg", { width, height: CHART.height, role: "img", "aria-label": "Spectrum" },
+  const point = (mode, kind, r) =>
+    svg.circle(
+      { cx: x(mode.index), cy: y(mode[kind]), r, class: kind },
+      svg.title(`${mode.tags.join(", ")}: ${number(mode[kind])}`),
+    );
+  return svg.svg(
+    { width, height: CHART.height, role: "img", "aria-label": "Spectrum" },
     yTicks.map((tick) => [
-      svgElement("line", { x1: CHART.left, x2: right, y1: y(tick), y2: y(tick) }),
-      text({ x: CHART.left - 6, y: y(tick), class: "y-tick" }, number(tick)),
+      svg.line({ x1: CHART.left, x2: right, y1: y(tick), y2: y(tick) }),
+      svg.text({ x: CHART.left - 6, y: y(tick), class: "y-tick" }, number(tick)),
     ]),
-    xTicks.filter((tick) => tick > 0 && Number.isInteger(tick))
-      .map((tick) => text({ x: x(tick), y: bottom + 14 }, number(tick))),
-    text({ x: (CHART.left + right) / 2, y: CHART.height - 10, class: "axis" }, "Theme, strongest first"),
-    text({ transform: `translate(8 ${bottom / 2}) rotate(-90)`, class: "axis" }, "Strength (eigenvalue)"),
+    xTicks
+      .filter((tick) => tick > 0 && Number.isInteger(tick))
+      .map((tick) => svg.text({ x: x(tick), y: bottom + 14 }, number(tick))),
+    svg.text(
+      { x: (CHART.left + right) / 2, y: CHART.height - 10, class: "axis" },
+      "Theme, strongest first",
+    ),
+    svg.text(
+      { transform: `translate(8 ${bottom / 2}) rotate(-90)`, class: "axis" },
+      "Strength (eigenvalue)",
+    ),
     modes.map((mode) => point(mode, "full", 5)),
-    modes.filter((mode) => mode.effective !== null).map((mode) => point(mode, "effective", 2)));
+    modes.filter((mode) => mode.effective !== null).map((mode) => point(mode, "effective", 2)),
+  );
+}
+
+function themeRow(mode) {
+  const links = mode.tags.map((name, i) => [i > 0 && ", ", tagLink(tagsByName.get(name))]);
+  const strength = mode.full.toLocaleString("en", { maximumSignificantDigits: 4 });
+  return [mode.index, [links, html.div({ class: "words" }, mode.terms.join(", "))], strength];
 }
 
 function showSpectrum() {
-  const frame = element("div", {});
+  const frame = html.div();
   fill(byId("spectrum-chart"), frame, note("○ the whole collection   • the tags alone"));
   fill(frame, spectrumChart(frame.clientWidth));
-  const linked = (name, i) => [i > 0 && ", ", tagLink(tagsByName.get(name))];
-  fill(byId("themes"), table(
-    [["Theme", ""], ["Tags and words", ""], ["Strength", "number"]],
-    page.spectrum.slice(0, THEMES_SHOWN).map((mode) => [
-      mode.index,
-      [mode.tags.map(linked), element("div", { class: "words" }, mode.terms.join(", "))],
-      mode.full.toLocaleString("en", { maximumSignificantDigits: 4 }),
-    ])));
+  const columns = [
+    ["Theme", ""],
+    ["Tags and words", ""],
+    ["Strength", "number"],
+  ];
+  fill(byId("themes"), table(columns, page.spectrum.slice(0, THEMES_SHOWN).map(themeRow)));
 }

@@ -8,7 +8,9 @@ function totals({ documents, untagged, skipped, unmatched_tag_rows: unmatchedRow
     untagged > 0 && `${counted(untagged, "document")} without a tag`,
     skipped > 0 && `${number(skipped)} skipped as unreadable`,
     unmatchedRows > 0 && `${counted(unmatchedRows, "tag row")} without a document`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 fill(byId("totals"), totals(page.summary));
