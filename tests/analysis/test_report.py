@@ -89,8 +89,8 @@ def test_the_next_command_finds_the_tags_and_deletes_none():
     page = page_of(corpus, skip_bad=True, **reading)
     apply = shlex.split(page["aliases"]["command"])
     assert apply == [
-        *("effop", "apply", "it's.jsonl", "--tag-field", "my topics", "--text-field", "body"),
-        *("--skip-bad", "--alias", "aliases.csv"),
+        *("effop", "apply", "it's.jsonl", "--text-field", "body", "--skip-bad"),
+        *("--tag-field", "my topics", "--alias", "aliases.csv"),
     ]
     write("apart.csv", "a,b\n")
     run(*shlex.split(page["keep_apart"]["command"])[1:])

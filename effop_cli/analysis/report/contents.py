@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,14 @@ from effop_cli.analysis.tags.related import nearest_tags
 from effop_cli.corpus.tags.files import tag_side_file
 from effop_cli.corpus.tags.pairs import read_pairs
 from effop_cli.corpus.text_files import STANDARD_INPUT
-from effop_cli.effective.similarity import tag_likeness
+from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.model.model import Model
 from effop_cli.results import Report, Result
 from effop_cli.settings import StrPath
 from effop_cli.settings.solver import ResolventOptions, solver_settings
 
+_USUAL_CANDIDATES = 50
+_MOST_CANDIDATES = 500  # more than anyone reviews at one sitting
 _MOST_TAGS_FOR_WHOLE_SPECTRUM = 1000  # its cost grows with the cube of the tags
 _MODES_OF_MANY_TAGS = 50
 _KEYWORDS_OF_ONE_OPERATOR = ("lambda_", "lambda_index", "damping")
@@ -55,17 +58,16 @@ def report(
     >>> with effop_cli.load("corpus") as model:
     ...     effop_cli.write_report(effop_cli.report(model, title="My blog"), "report")
     """
-    settings, matrix = solver_settings(options, ResolventOptions), model.require_tags()
+    settings = solver_settings(options, ResolventOptions)
     apart_file = None if keep_apart is None else os.fspath(keep_apart)
     refused = _refused_pairs(model, apart_file)
     likeness = tag_likeness(model, settings)
     groups, problem = tag_groups(likeness, None), likeness.operator.problem
-    refused_tags = {frozenset(map(matrix.lookup, pair)) for pair in refused}
     results = {
         "tag-list": list_tags(model),
         "related": _computed_now(nearest_tags(likeness, (), None)),
         "clusters": tag_clusters(likeness, groups),
-        "duplicates": merge_candidates(likeness, None, refused_tags, apart_file),
+        "duplicates": _duplicates(likeness, refused, apart_file),
         "spectrum": _spectrum(model, len(problem.tags), options),
     }
     data = PageData(likeness)
@@ -80,7 +82,7 @@ def report(
         "drawn": drawn_tags(likeness, groups.numbers),
         "spectrum": list(results["spectrum"]),
         "aliases": alias_step(model),
-        "keep_apart": keep_apart_step(model, refused),
+        "keep_apart": keep_apart_step(model, refused, {"title": title, **options}),
         "file_encoding": file_encoding(model, refused),
     }
     return Report(results, page)
@@ -94,6 +96,17 @@ def _computed_now(result: Result) -> Result:
     """A long result is computed each time that it is read, and the report reads it three times."""
     blocks = list(result.blocks())
     return replace(result, blocks=lambda: blocks)
+
+
+def _duplicates(likeness: Likeness, refused: list[tuple[str, str]], path: str | None) -> Result:
+    """Return the usual number of candidates, or more where more are worth a look."""
+    lookup = likeness.operator.problem.matrix.lookup
+    refused_tags = {frozenset(map(lookup, pair)) for pair in refused}
+    found = merge_candidates(likeness, _MOST_CANDIDATES, refused_tags, path)
+    top = max(found.summary.get("plausible", 0), _USUAL_CANDIDATES)
+    rows = list(islice(found.tuples(), top))
+    settings = {**found.settings, "top": top}
+    return replace(found, blocks=lambda: [rows], most_rows=len(rows), settings=settings)
 
 
 def _spectrum(model: Model, tags: int, options: dict[str, Any]) -> Result:

@@ -3,7 +3,7 @@
 import codecs
 import shlex
 import string
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from itertools import chain
 from typing import Any
@@ -12,6 +12,7 @@ from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import is_model
 from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.model.model import Model
+from effop_cli.settings import LOAD_GROUPS
 
 _ALIAS_FILE = "aliases.csv"
 _KEEP_APART_FILE = "apart.csv"
@@ -40,13 +41,17 @@ def alias_step(model: Model) -> dict[str, Any]:
             # This row only sets a spelling. The page finds it by name, to drop it for a merge.
             alias = matrix.names[tag]
         rows.append([alias, canonical])
-    command = _command("apply", model, _KEYWORDS_OF_APPLY, ["--alias", _ALIAS_FILE])
+    reading = {k: value for k, value in _reading_options(model).items() if k in _KEYWORDS_OF_APPLY}
+    command = _command("apply", model, reading | {"alias": _ALIAS_FILE})
     return {"file": _ALIAS_FILE, "rows": rows, "command": command}
 
 
-def keep_apart_step(model: Model, refused: Sequence[tuple[str, str]]) -> dict[str, Any]:
-    last = ["--keep-apart", _KEEP_APART_FILE, "-o", "report/"]
-    command = _command("report", model, model.settings.keys(), last)
+def keep_apart_step(
+    model: Model, refused: Sequence[tuple[str, str]], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The command makes this report again, with `options` as `report` was given them."""
+    again = {**_reading_options(model), **options, "keep_apart": _KEEP_APART_FILE}
+    command = f"{_command('report', model, again)} -o report/"
     return {"file": _KEEP_APART_FILE, "rows": [list(pair) for pair in refused], "command": command}
 
 
@@ -69,18 +74,21 @@ def file_encoding(model: Model, refused: Sequence[tuple[str, str]]) -> dict[str,
     }
 
 
-def _command(name: str, model: Model, keywords: Collection[str], last: list[str]) -> str:
+def _command(name: str, model: Model, options: Mapping[str, Any]) -> str:
     """Where the documents' files are not known, the word CORPUS stands for them."""
     has_files = model.paths and not any(p == STANDARD_INPUT or is_model(p) for p in model.paths)
-    corpus = model.paths if has_files else ["CORPUS"]
-    return shlex.join(["effop", name, *corpus, *_reading_flags(model, keywords), *last])
+    words = ["effop", name, *(model.paths if has_files else ["CORPUS"])]
+    for keyword, value in options.items():
+        flag = f"--{keyword.rstrip('_').replace('_', '-')}"
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if each is not None:
+                words += [flag] if each is True else [flag, str(each)]
+    return shlex.join(words)
 
 
-def _reading_flags(model: Model, keywords: Collection[str]) -> Iterator[str]:
-    for settings in (model.tags.settings, model.text.settings):
-        for declared in fields(settings):
-            value = getattr(settings, declared.name)
-            if declared.name in keywords and value != declared.default:
-                flag = f"--{declared.name.replace('_', '-')}"
-                for each in value if isinstance(value, tuple) else [value]:
-                    yield from [flag] if each is True else [flag, str(each)]
+def _reading_options(model: Model) -> dict[str, Any]:
+    """Return the options that the model was read with, where they are not the defaults."""
+    defaults = {each.name: each.default for group in LOAD_GROUPS for each in fields(group)}
+    return {
+        k: value for k, value in model.settings.items() if k in defaults and value != defaults[k]
+    }

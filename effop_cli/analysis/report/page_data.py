@@ -55,19 +55,6 @@ class PageData:
             for row, (tag, other), words in zip(rows, pairs, linking_words, strict=True)
         ]
 
-    def branches(self, tree: Result) -> list[Entry]:
-        """The tree is of all tags, and the page has only those that the operator kept visible."""
-        return [
-            {
-                "tag": self._place_of[row["tag"]],
-                "parent": self._place_of[row["parent"]],
-                "score": round(row["score"], _DIGITS),
-                "reasons": row["reasons"],
-            }
-            for row in tree
-            if row["tag"] in self._place_of and row["parent"] in self._place_of
-        ]
-
     def _neighbours(self, related: Result) -> list[list[list[Any]]]:
         """For each tag: [tag, similarity, shared documents, linking words] of those near it."""
         pairs, figures = [], []

@@ -29,9 +29,18 @@ for (const tag of commonestFirst) {
   tag.children = [];
 }
 
-for (const branch of page.tree) {
-  const [tag, parent] = [tags[branch.tag], tags[branch.parent]];
-  tag.branch = { ...branch, parent };
+// Parents that are no tags themselves, as `status` above `status/open` and `status/done`.
+const levels = new Map();
+
+function parentNamed(name) {
+  if (tagsByName.has(name)) return tagsByName.get(name);
+  if (!levels.has(name)) levels.set(name, { name, children: [], isLevel: true });
+  return levels.get(name);
+}
+
+for (const row of page.tree.filter(({ tag }) => tagsByName.has(tag))) {
+  const [tag, parent] = [tagsByName.get(row.tag), parentNamed(row.parent)];
+  tag.branch = { ...row, parent };
   parent.children.push(tag);
 }
 

@@ -48,7 +48,12 @@ function tagPanel(tag) {
       fact("Cluster", tag.cluster ? clusterLink(tag.cluster) : "None, as its text says too little"),
       tag.words.length > 0 && fact("Typical words", tag.words.join(", ")),
       tag.spellings.length > 0 && fact("Also written", tag.spellings.join(", ")),
-      tag.branch && fact("Part of", tagLink(tag.branch.parent)),
+      tag.branch &&
+        fact("Part of", [
+          parentLink(tag.branch.parent),
+          " ",
+          html.small(sentence(tag.branch.reasons)),
+        ]),
       tag.children.length > 0 && fact("Includes", chipList(tag.children, CHIPS_IN_PANEL)),
       twins.length > 0 && fact("Might merge with", html.div({ class: "chips" }, twins)),
     ),

@@ -3,6 +3,7 @@
 const ROOTS_SHOWN = 60;
 const CHILDREN_SHOWN = 8;
 
+const parentLink = (parent) => (parent.isLevel ? nameOf(parent) : tagLink(parent));
 const familySize = (tag) => tag.children.reduce((size, child) => size + familySize(child), 1);
 
 function childList(parent) {
@@ -19,13 +20,15 @@ function childList(parent) {
 function familyCard(root) {
   return html.article(
     { class: "card" },
-    html.h3(tagLink(root), " ", html.small(counted(root.docs, "document"))),
+    html.h3(parentLink(root), " ", !root.isLevel && html.small(counted(root.docs, "document"))),
     childList(root),
   );
 }
 
 const showTree = once(() => {
-  const roots = commonestFirst.filter((tag) => !tag.branch && tag.children.length > 0);
+  const roots = [...commonestFirst, ...levels.values()].filter(
+    (tag) => !tag.branch && tag.children.length > 0,
+  );
   const sizes = new Map(roots.map((root) => [root, familySize(root)]));
   roots.sort((a, b) => sizes.get(b) - sizes.get(a));
   fill(

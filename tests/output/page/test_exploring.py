@@ -18,10 +18,9 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home") / "report"
     with effop_cli.load(HOME) as model:
         report = effop_cli.report(model)
-        place = {tag["name"]: i for i, tag in enumerate(report.page["tags"])}
         tree = [
-            {"tag": place[tag], "parent": place[parent], "score": 0.7, "reasons": ["given"]}
-            for tag, parent in [("sourdough", "bread"), ("pizza", "sourdough")]
+            {"tag": tag, "parent": parent, "score": 0.7, "reasons": ["given"]}
+            for tag, parent in [("sourdough", "bread"), ("pizza", "sourdough"), ("tea", "drinks")]
         ]
         effop_cli.write_report(replace(report, page={**report.page, "tree": tree}), folder)
     return folder
@@ -97,10 +96,10 @@ def test_the_keyboard_keeps_its_place(visit, home):
 
 def test_the_tree_nests_tags_under_their_parents(visit, home):
     page = visit(home, "#tree")
-    assert page.locator("#tree-cards h3 a").all_text_contents() == ["bread"]
+    assert page.locator("#tree-cards h3").all_text_contents() == ["bread 8 documents", "drinks "]
     assert page.locator(".tree .tree li").all_text_contents() == ["pizza 70%"]
     page.click(".tree >> text=sourdough")
-    assert page.text_content("dt:text('Part of') + dd") == "bread"
+    assert page.text_content("dt:text('Part of') + dd") == "bread Given."
 
 
 def test_search_overlooks_hyphens_and_accents_and_counts_its_matches(visit, crowded):
