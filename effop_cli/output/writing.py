@@ -92,7 +92,10 @@ def _write_stream(result: Result, stream: TextIO, format: Format, raw_cells: boo
     if format != "table" and stream is sys.stdout and isinstance(stream, io.TextIOWrapper):
         # Data is UTF-8 whatever the locale, and the caller's standard output stays as it was.
         stream.flush()
-        stream = cast(TextIO, codecs.getwriter("utf-8")(stream.buffer, "backslashreplace"))
+        in_utf8 = codecs.getwriter("utf-8")(stream.buffer, "backslashreplace")
+        _write(result, cast(TextIO, in_utf8), format, raw_cells)
+        stream.flush()
+        return
     try:
         _write(result, stream, format, raw_cells)
     except UnicodeEncodeError as error:

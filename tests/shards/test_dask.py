@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,28 +19,41 @@ from reference import assert_close, density, eigenpairs, large_corpus, matrix_of
 distributed = pytest.importorskip("distributed")
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """Yield the scheduler's address and the processes of its two workers."""
-    card, processes = tmp_path / "scheduler.json", []
+class LoopbackCluster:
+    def __init__(self, card):
+        self.card, self.processes = card, []
 
-    def start(*arguments):
-        common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", str(card)]
+    def start(self, *arguments):
+        common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", str(self.card)]
         common += ["--dashboard-address", "127.0.0.1:0"]
         program = [sys.executable, "-m", "dask", *arguments, *common]
-        processes.append(subprocess.Popen(program, stderr=subprocess.DEVNULL, cwd="/"))
+        self.processes.append(subprocess.Popen(program, stderr=subprocess.DEVNULL, cwd="/"))
 
-    try:
-        start("scheduler", "--port", "0")
-        for _ in range(2):
-            start("worker", "--nthreads", "1", "--no-nanny")
-        with distributed.Client(scheduler_file=str(card), set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield json.loads(card.read_bytes())["address"], processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+    @property
+    def workers(self):
+        return [process for process in self.processes[1:] if process.poll() is None]
+
+
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    shared = LoopbackCluster(tmp_path_factory.mktemp("dask") / "scheduler.json")
+    shared.start("scheduler", "--port", "0")
+    yield shared
+    for process in shared.processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def cluster(shared_cluster):
+    """Return the scheduler's address and two workers, in place of any that a test has stopped."""
+    for _ in range(2 - len(shared_cluster.workers)):
+        shared_cluster.start("worker", "--nthreads", "1", "--no-nanny")
+    with distributed.Client(
+        scheduler_file=str(shared_cluster.card), set_as_default=False
+    ) as client:
+        client.wait_for_workers(2, timeout=60)
+    return json.loads(shared_cluster.card.read_bytes())["address"], shared_cluster.workers
 
 
 def test_two_workers_give_the_local_answer(cluster, as_if_large):
@@ -83,6 +97,7 @@ def test_large_inputs_leave_the_scheduler_and_yet_lost_shards_are_made_again(clu
         with distributed.Client(address, set_as_default=False) as client:
             assert client.run_on_scheduler(bytes_kept) < 10**5
         workers[0].kill()
+        workers[0].wait()
         assert list(shards.map(str.upper)) == ["A1", "B2", "C3", "D4", "E5", "F6"]
 
 
@@ -93,21 +108,30 @@ def test_dask_is_told_the_true_size_of_a_shard():
 
 
 @pytest.mark.parametrize("who", ["scheduler", "worker"])
-def test_a_process_without_this_effop_is_named_and_left_running(who, cluster):
+@pytest.mark.parametrize(
+    ("version", "fault"), [("0.0.1", "has effop 0.0.1"), (None, "does not have effop")]
+)
+def test_a_process_without_this_effop_is_named_and_left_running(who, version, fault, cluster):
     address, workers = cluster
 
-    def pretend(version):
-        import sys
-        import types
+    def pretend():
+        import effop_cli
 
-        sys.modules["effop_cli"] = version and types.SimpleNamespace(__version__=version)
+        sys.modules["real_effop"] = effop_cli
+        sys.modules["effop_cli"] = version and SimpleNamespace(__version__=version)
+
+    def stop_pretending():
+        sys.modules["effop_cli"] = sys.modules.pop("real_effop")
 
     with distributed.Client(address, set_as_default=False) as client:
-        for version, fault in (("0.0.1", "has effop 0.0.1"), (None, "does not have effop")):
-            (client.run if who == "worker" else client.run_on_scheduler)(pretend, version)
+        run_there = client.run if who == "worker" else client.run_on_scheduler
+        run_there(pretend)
+        try:
             message = error("lsa", HOME, "--scheduler", address)
-            assert f"The Dask {who} at tcp://127.0.0.1:" in message
-            assert fault in message
+        finally:
+            run_there(stop_pretending)
+    assert f"The Dask {who} at tcp://127.0.0.1:" in message
+    assert fault in message
     assert [worker.poll() for worker in workers] == [None, None]
 
 
