@@ -7,6 +7,7 @@ from pathlib import Path
 from effop_cli.corpus.documents import as_typed, composed
 from effop_cli.corpus.folders import file_name
 from effop_cli.corpus.formats import is_document_suffix
+from effop_cli.corpus.tags.names import unguarded
 
 AMBIGUOUS = -1
 
@@ -32,6 +33,7 @@ class DocNames:
         forms = [prefix + form for prefix in (*prefixes, "") for form in (name, path)]
         through = [f"/{path}".rpartition(folder) for folder in self._folders]
         forms += [prefix + rest for _, folder, rest in through if folder for prefix in prefixes]
+        forms += [prefix + unguarded(name) for prefix in prefixes]
         if path.endswith(".0") and path[:-2].isdigit():  # a spreadsheet took the id for a float
             forms += [prefix + path[:-2] for prefix in prefixes]
         for table in (self.ids, *self._short_forms):

@@ -9,10 +9,24 @@ from effop_cli.errors import InputError
 
 _PADDING = " \0\u200b\ufeff"
 _OTHER_WIDTHS = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\uff01-\uffee]+")
+# The soft hyphen, joiners, marks of direction, and the selectors of an emoji's style.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
+)
+
+
+class Phrase(NamedTuple):
+    """A string in a header whose spaces may or may not part several tags."""
+
+    text: str
+    is_quoted: bool
 
 
 class Document(NamedTuple):
-    """`tags` are whole tags; `tag_cells` await the separator that serves their whole file."""
+    """`tags` are whole. How to split `tag_cells` is for their file to show, and `phrases` for all.
+
+    `line` is a record's first line or row, and 0 for a file that is one document.
+    """
 
     id: str
     title: str
@@ -21,6 +35,7 @@ class Document(NamedTuple):
     line: int = 0
     tags: Sequence[str] = ()
     tag_cells: Sequence[str] = ()
+    phrases: Sequence[Phrase] = ()
 
 
 class Unreadable(InputError):
@@ -45,4 +60,6 @@ def as_typed(name: str) -> str:
 
 def folded(name: str) -> str:
     """Return the form in which two tags, or two column names, are compared."""
-    return composed(composed(as_typed(name)).casefold())
+    if not name.isascii():
+        name = composed(as_typed(_INVISIBLE.sub("", name)))
+    return composed(name.casefold())

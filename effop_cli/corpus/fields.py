@@ -11,6 +11,8 @@ from effop_cli.settings.reading import TagSettings, TextSettings
 
 NUMBERED_TAG_COLUMN = re.compile(r"tag[ _-]?\d+")
 
+# Fields that often hold tags, but are read only on request. A dot leads into a mapping.
+_LIKE_TAGS = re.compile(r"(?:[\w-]+\.)?(?:categor(?:y|ies)|keywords|labels|topics)|[\w-]+\.tags")
 _FIELDS_SHOWN = 12
 
 
@@ -22,6 +24,11 @@ class Positions(NamedTuple):
     text: list[int]
     tags: list[int]
     single_tags: set[int]
+    passed_over: list[int]
+
+    @property
+    def all_read(self) -> list[int]:
+        return [*self.id, *self.title, *self.text, *self.tags]
 
 
 @lru_cache
@@ -35,12 +42,26 @@ def positions(names: tuple[str, ...], text: TextSettings, tags: TagSettings) -> 
     unasked = set() if tags.tags or tags.tag_field else single
     title_is_taken = "title" in (*text_keys(text), *tag_keys(tags))
     return Positions(
-        id=[] if text.id_field == "none" else places(folded(text.id_field or "id"))[:1],
+        id=places(id_name)[:1] if (id_name := id_key(text)) else [],
         title=[] if title_is_taken else places("title"),
         text=places(*text_keys(text)),
         tags=sorted({*places(*tag_keys(tags)), *unasked}),
         single_tags=single,
+        passed_over=[
+            place
+            for place, name in enumerate(keys)
+            if is_passed_over(name, tags) and name not in text_keys(text)
+        ],
     )
+
+
+def is_passed_over(key: str, settings: TagSettings) -> bool:
+    """Whether a field may hold tags, of which the user has shown no sign of knowing."""
+    return not settings.tag_field and _LIKE_TAGS.fullmatch(key) is not None
+
+
+def id_key(settings: TextSettings) -> str | None:
+    return None if settings.id_field == "none" else folded(settings.id_field or "id")
 
 
 def text_keys(settings: TextSettings) -> tuple[str, ...]:

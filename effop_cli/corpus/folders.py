@@ -10,8 +10,11 @@ from typing import NamedTuple
 from effop_cli.atomic import folder_kind
 from effop_cli.corpus.documents import composed
 from effop_cli.corpus.formats import is_corpus_file
+from effop_cli.corpus.vaults import is_logseq_own_folder
 
 TAG_FILE_NAMES = ("tags.csv", "tags.tsv", "tags.json")
+# These serve only where there is none of those above, which may have been saved from them.
+BINARY_TAG_FILE_NAMES = ("tags.xlsx", "tags.parquet")
 
 
 class Listing(NamedTuple):
@@ -20,13 +23,18 @@ class Listing(NamedTuple):
     files: list[tuple[str, str]]
     other_types: Counter[str]
     failures: list[str]
+    matched_globs: set[str]
 
 
 def is_excluded(relative: str, globs: Sequence[str]) -> bool:
     """Match a glob against the whole relative path or its last part."""
     names = (relative, relative.rpartition("/")[2])
-    patterns = [composed(glob).removeprefix("./").rstrip("/") for glob in globs]
+    patterns = [_as_path(glob).rstrip("/") for glob in globs]
     return any(fnmatchcase(name, pattern) for pattern in patterns for name in names)
+
+
+def _as_path(glob: str) -> str:
+    return composed(glob).replace("\\", "/").removeprefix("./")
 
 
 def file_name(name: str) -> str:
@@ -35,9 +43,9 @@ def file_name(name: str) -> str:
 
 
 def list_folder(root: str, exclude: Sequence[str]) -> Listing:
-    listing = Listing([], Counter(), [])
+    listing = Listing([], Counter(), [], set())
     typed = f"{Path(root).as_posix()}/"  # as the shell completes a path
-    exclude = [*exclude, *(glob.removeprefix("./").removeprefix(typed) for glob in exclude)]
+    forms = {glob: [glob, _as_path(glob).removeprefix(typed)] for glob in exclude}
     visited: set[str] = set()
     pending = deque([(root, "")])
     while pending:
@@ -52,10 +60,12 @@ def list_folder(root: str, exclude: Sequence[str]) -> Listing:
             continue
         for entry in entries:
             relative = prefix + file_name(entry.name)
-            if entry.name.startswith(".") or (exclude and is_excluded(relative, exclude)):
+            matched = [glob for glob in forms if is_excluded(relative, forms[glob])]
+            listing.matched_globs.update(matched)
+            if matched or entry.name.startswith("."):
                 continue
             if os.path.isdir(entry.path):
-                if folder_kind(Path(entry.path)) is None:
+                if folder_kind(Path(entry.path)) is None and not is_logseq_own_folder(entry.path):
                     # Links wait their turn, so that a folder is known by its real name.
                     add = pending.append if entry.is_symlink() else pending.appendleft
                     add((entry.path, relative + "/"))
@@ -64,7 +74,7 @@ def list_folder(root: str, exclude: Sequence[str]) -> Listing:
                     listing.files.append((relative, entry.path))
                 else:
                     listing.failures.append(f"{entry.path} is a broken link, or not a plain file.")
-            elif relative.lower() not in TAG_FILE_NAMES:
+            elif relative.lower() not in (*TAG_FILE_NAMES, *BINARY_TAG_FILE_NAMES):
                 listing.other_types[Path(entry.name).suffix.lower() or "no suffix"] += 1
     listing.files.sort()
     return listing

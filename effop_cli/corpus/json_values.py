@@ -1,11 +1,13 @@
 """Parse JSON with numbers kept as they are written, so that the tags 4.2 and 4.20 differ."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
+from effop_cli.corpus.tags.written import NAME_KEYS, WRAPPER_KEYS
 from effop_cli.errors import listed
 
 # An object's members in order. Unlike a dict, it loses nothing when a key repeats.
@@ -22,8 +24,24 @@ _DECODER = json.JSONDecoder(
 
 
 def parse_json(text: str, source: str, first_line: int) -> Any:
-    try:
+    with _naming_faults(text, source, first_line):
         value = _DECODER.decode(text)
+        _check_depth([value])
+    return value
+
+
+def parse_json_at(text: str, start: int, source: str) -> tuple[Any, int]:
+    """Return the value at `start` in a whole file's text, and its end."""
+    with _naming_faults(text, source, 1):
+        value, end = _DECODER.raw_decode(text, start)
+        _check_depth([value])
+    return value, end
+
+
+@contextmanager
+def _naming_faults(text: str, source: str, first_line: int) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         where = place(source, first_line + error.lineno - 1)
         near = " ".join(text[max(0, error.pos - _CONTEXT) : error.pos + _CONTEXT].split())
@@ -33,9 +51,6 @@ def parse_json(text: str, source: str, first_line: int) -> Any:
         ) from None
     except RecursionError:
         raise Unreadable(f"{place(source, first_line)} {limits.TOO_DEEP}.") from None
-    if text.count("[") + text.count("{") > limits.NESTING and _is_too_deep([value]):
-        raise Unreadable(f"{place(source, first_line)} {limits.TOO_DEEP}.")
-    return value
 
 
 def plain_objects(lines: Sequence[str]) -> Sequence[Members]:
@@ -43,11 +58,16 @@ def plain_objects(lines: Sequence[str]) -> Sequence[Members]:
     try:
         objects, ends = zip(*map(_DECODER.raw_decode, lines), strict=False)
         "".join([line for line in lines if not line.isascii()]).encode()  # bytes that were not text
+        _check_depth(objects)
     except (ValueError, RecursionError):
         return ()
     if set(map(type, objects)) != {tuple} or list(ends) != list(map(len, lines)):
         return ()
-    return () if _is_too_deep(objects) else objects
+    return objects
+
+
+def names_and_values(members: Members) -> Any:
+    return tuple(zip(*members, strict=False)) or ((), ())
 
 
 def strings_in(value: Any) -> list[str] | None:
@@ -57,12 +77,29 @@ def strings_in(value: Any) -> list[str] | None:
     return present if len(present) + items.count(None) == len(items) else None
 
 
-def _is_too_deep(values: Sequence[Any]) -> bool:
+def tags_in(value: Any) -> list[str] | None:
+    """Flatten a value, in which an object stands for its name. None where one has no name."""
+    if value is None or value == ():
+        return []
+    if type(value) is str:
+        return [value]
+    if type(value) is tuple:
+        members = {key.lower(): member for key, member in value}
+        key = next((key for key in (*NAME_KEYS, *WRAPPER_KEYS) if key in members), None)
+        return None if key is None else tags_in(members[key])
+    if type(value) is not list:
+        return None
+    found = list(map(tags_in, value))
+    return None if None in found else [tag for tags in found for tag in tags or ()]
+
+
+def _check_depth(values: Sequence[Any]) -> None:
     level = [value for value in values if type(value) in (tuple, list)]
     for _ in range(limits.NESTING):
         if not level:
-            break
+            return
         children = [value for parent in level if type(parent) is tuple for _, value in parent]
         children += [value for parent in level if type(parent) is list for value in parent]
         level = [value for value in children if type(value) is tuple or type(value) is list]
-    return bool(level)
+    if level:
+        raise RecursionError

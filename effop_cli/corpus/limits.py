@@ -5,10 +5,21 @@ MEBIBYTE = 2**20
 DOCUMENT_SIZE = 32 * MEBIBYTE
 RECORD_SIZE = 32 * MEBIBYTE
 FRONT_MATTER_SIZE = MEBIBYTE
-JSON_TAG_FILE_SIZE = 256 * MEBIBYTE
+JSON_FILE_SIZE = 256 * MEBIBYTE
 NESTING = 100
+KEY_LENGTH = 200  # a longer key names no field, and is cut short
+
+# Text shrinks some five times in a workbook or a Parquet file, and a dull column perhaps fifty.
+INFLATION = 200
+ALWAYS_UNPACKED = 64 * MEBIBYTE
+VALUE_SIZE = 8  # what a cell counts for, however empty it is
 
 TOO_DEEP = f"is nested deeper than the limit of {NESTING} levels"
+INFLATES = f"unpacks to more than the limit of {INFLATION} times its size. Save it as CSV"
+
+
+def most_unpacked(file_size: int) -> int:
+    return max(ALWAYS_UNPACKED, INFLATION * file_size)
 
 
 def too_large(what: str, limit: int) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from effop_cli.atomic import folder_kind
-from effop_cli.corpus.folders import TAG_FILE_NAMES
+from effop_cli.corpus.folders import BINARY_TAG_FILE_NAMES, TAG_FILE_NAMES
+from effop_cli.corpus.formats.memory import InMemory
 from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.errors import InputError, UsageError, listed
 
@@ -40,11 +41,16 @@ def default_tag_files(corpus: Sequence[str], several: bool = False) -> dict[str,
     """Map each tag file in a corpus folder, or else beside the corpus, to the paths it serves."""
     found: dict[str, list[str]] = {}
     for source in corpus:
-        if source == STANDARD_INPUT or is_model(source):
+        if source == STANDARD_INPUT or isinstance(source, InMemory) or is_model(source):
             continue
         path = Path(source)
         beside = path.parent if path.name not in ("", "..") else path / ".."
-        candidates = tag_files_in(path) or tag_files_in(beside)
+        candidates = (
+            _files_named(path, TAG_FILE_NAMES)
+            or _files_named(beside, TAG_FILE_NAMES)
+            or tag_files_in(path)
+            or tag_files_in(beside)
+        )
         candidates = [c for c in candidates if not any(same_file(c, other) for other in corpus)]
         if len(candidates) > 1 and not several:
             raise InputError(f"Found the tag files {listed(candidates)}. Choose one with `tags`.")
@@ -60,8 +66,12 @@ def same_file(one: str | Path, other: str | Path) -> bool:
 
 
 def tag_files_in(folder: Path) -> list[str]:
+    return _files_named(folder, TAG_FILE_NAMES) or _files_named(folder, BINARY_TAG_FILE_NAMES)
+
+
+def _files_named(folder: Path, names: Sequence[str]) -> list[str]:
     try:
-        named = [folder / name for name in os.listdir(folder) if name.lower() in TAG_FILE_NAMES]
+        named = [folder / name for name in os.listdir(folder) if name.lower() in names]
     except OSError:
         return []
     return sorted(str(path) for path in named if path.is_file() and not _is_own_result(path))

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -13,12 +13,16 @@ from effop_cli.corpus.documents import Document, Unreadable
 from effop_cli.corpus.folders import file_name, list_folder
 from effop_cli.corpus.formats import format_of, json_lines
 from effop_cli.corpus.formats.interface import CorpusFile, Piece, Reading, Shard
-from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile
+from effop_cli.corpus.formats.memory import InMemory
+from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile, file_type
+from effop_cli.corpus.vaults import Vaults
 from effop_cli.errors import InputError, counted
 from effop_cli.results import Listener
-from effop_cli.settings.reading import TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 SHARD_SIZE = 6 * limits.MEBIBYTE
+
+_NOTE_SUFFIXES = (".md", ".markdown", ".org")  # what Obsidian and Logseq open
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,20 @@ class BadFile:
 class Plan:
     """The files of a corpus. `prefixes` holds what the ids from each named path start with."""
 
-    def __init__(self, corpus: Sequence[str], settings: TextSettings, listener: Listener) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        corpus: Sequence[str],
+        text: TextSettings,
+        tags: TagSettings,
+        listener: Listener,
+        replaced: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """`replaced` has bytes to read in place of some files, under their real paths."""
+        self._text, self._tags, self._listener, self._replaced = text, tags, listener, replaced
         self._failures: list[str] = []
-        listed = {source: self._list(source, listener) for source in corpus}
+        self._vaults = Vaults()
+        self.matched_globs: set[str] = set()
+        listed = {source: self._list(source) for source in corpus}
         names = Counter(name for files in listed.values() for name, _ in files)
         clash = len(listed) > 1 and max(names.values(), default=0) > 1
         self.prefixes = {source: _prefix(source) if clash else "" for source in listed}
@@ -51,9 +65,14 @@ class Plan:
     def shards(self) -> Iterator[Shard]:
         return (each.items for each in batches(self._pieces(), lambda p: p.size, SHARD_SIZE))
 
-    def _list(self, source: str, listener: Listener) -> list[tuple[str, str]]:
-        if source == STANDARD_INPUT:
-            return [("stdin", source)]
+    def reads_hashtags(self, path: str) -> bool:
+        if self._tags.tags or self._tags.hashtags is not None:
+            return not self._tags.tags and bool(self._tags.hashtags)
+        return file_type(path) in _NOTE_SUFFIXES and self._vaults.hold(path)
+
+    def _list(self, source: str) -> list[tuple[str, str]]:
+        if source == STANDARD_INPUT or isinstance(source, InMemory):
+            return [("stdin" if source == STANDARD_INPUT else str(source), source)]
         if not os.path.exists(source):
             raise InputError(f"There is no file or folder {source}.")
         if kind := folder_kind(Path(source)):
@@ -61,32 +80,47 @@ class Plan:
         if not os.path.isdir(source):
             if format_of(source) is None:
                 raise InputError(
-                    f"Cannot read {source} as a corpus. Name a folder, or a .jsonl, .csv or .tsv"
-                    " file; save a workbook as CSV UTF-8, and a JSON array as JSON Lines."
+                    f"Cannot read {source} as a corpus. Name a folder, or a file of records"
+                    " (.jsonl, .json, .csv, .tsv, .xlsx or .parquet)."
                 )
             return [(file_name(os.path.basename(source)), source)]
-        files, others, failures = list_folder(source, self._settings.exclude)
+        files, others, failures, matched = list_folder(source, self._text.exclude)
+        self.matched_globs |= matched
         self._failures += failures
         if others:
             kinds = ", ".join(f"{number} {kind}" for kind, number in others.most_common(5))
-            listener.notice(f"Passed over {counted(others.total(), 'file')} in {source}: {kinds}.")
+            self._listener.notice(
+                f"Passed over {counted(others.total(), 'file')} in {source}: {kinds}."
+            )
         return files
 
     def _pieces(self) -> Iterator[Piece]:
         yield from map(BadFile, self._failures)
         for name, path, folder in self._files:
-            encoding = self._settings.encoding
-            if path == STANDARD_INPUT:
-                file = TextFile(path, "standard input", encoding)
-            else:
-                file = TextFile(os.path.abspath(path), path, encoding)
-            id_prefix = f"{name}:" if len(self._files) > 1 else ""
-            source = CorpusFile(file, name, id_prefix, folder, self._settings, SHARD_SIZE)
+            file = self._text_file(path)
+            source = CorpusFile(
+                file=file,
+                id=name,
+                id_prefix=f"{name}:" if len(self._files) > 1 else "",
+                folder=folder,
+                reads_hashtags=self.reads_hashtags(path),
+                text=self._text,
+                tags=self._tags,
+                piece_size=SHARD_SIZE,
+                listener=self._listener,
+            )
             try:
                 with file.reading():
                     yield from (format_of(path) or json_lines.FORMAT).pieces(source)
             except Unreadable as error:
                 yield BadFile(str(error))
+
+    def _text_file(self, path: str) -> TextFile:
+        if path == STANDARD_INPUT or isinstance(path, InMemory):
+            name = "standard input" if path == STANDARD_INPUT else str(path)
+            return TextFile(path, name, self._text.encoding)
+        content = self._replaced.get(os.path.realpath(path)) if self._replaced else None
+        return TextFile(os.path.abspath(path), path, self._text.encoding, content=content)
 
 
 def _prefix(source: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import Unreadable, place
@@ -25,6 +25,7 @@ class TextFile:
     name: str
     encoding: str
     keyword: str = "encoding"
+    content: bytes | None = None  # to read in place of what the file holds
 
     @property
     def is_utf8(self) -> bool:
@@ -95,9 +96,16 @@ class TextFile:
                 finally:
                     stream.detach()
             else:
-                opener = gzip.open if self.is_compressed else open
-                with opener(self.path, "rt", encoding=encoding, errors="surrogateescape") as stream:
+                stored = self.path if self.content is None else io.BytesIO(self.content)
+                with io.TextIOWrapper(
+                    self._unpacked(stored), encoding, "surrogateescape"
+                ) as stream:
                     yield stream
+
+    def _unpacked(self, stored: str | io.BytesIO) -> gzip.GzipFile | BinaryIO:
+        if self.is_compressed:
+            return gzip.open(stored)
+        return open(stored, "rb") if isinstance(stored, str) else stored
 
 
 def file_type(path: str) -> str:

@@ -25,6 +25,13 @@ class Assignments:
         return cls(list(numbers), docs.copy(), labels.copy())
 
     @classmethod
+    def of_labels(cls, labels: Sequence[str], docs: Array) -> Self:
+        """Do as `of` does, from two columns and with no step of Python for each."""
+        numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
+        coded = np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+        return cls(list(numbers), docs.astype(np.int32), coded)
+
+    @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
         numbers: dict[str, int] = {}
         docs, labels = [np.empty(0, np.int32)], [np.empty(0, np.int32)]

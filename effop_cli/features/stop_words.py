@@ -1,5 +1,9 @@
-"""English function words. Words that can be a subject (`interest`, `system`, `fire`) stay."""
+"""Function words, which say nothing of a subject."""
 
+import re
+from collections.abc import Collection, Iterable
+
+# Words that can be a subject (`interest`, `system`, `fire`) stay, unlike in most English lists.
 _GROUPS = (
     "a an the this that these those each every either neither both all any some such no",
     "another other others much many more most less few several own same",
@@ -21,3 +25,66 @@ _GROUPS = (
 )
 
 ENGLISH = frozenset(word for group in _GROUPS for word in group.split())
+
+# The codes under which the Stopwords ISO collection keeps the languages that Snowball stems.
+_CODES = {
+    "arabic": "ar",
+    "armenian": "hy",
+    "basque": "eu",
+    "catalan": "ca",
+    "czech": "cs",
+    "danish": "da",
+    "dutch": "nl",
+    "esperanto": "eo",
+    "estonian": "et",
+    "finnish": "fi",
+    "french": "fr",
+    "german": "de",
+    "greek": "el",
+    "hindi": "hi",
+    "hungarian": "hu",
+    "indonesian": "id",
+    "irish": "ga",
+    "italian": "it",
+    "lithuanian": "lt",
+    "norwegian": "no",
+    "persian": "fa",
+    "polish": "pl",
+    "portuguese": "pt",
+    "romanian": "ro",
+    "russian": "ru",
+    "sesotho": "st",
+    "spanish": "es",
+    "swedish": "sv",
+    "turkish": "tr",
+}
+LANGUAGES = tuple(sorted(["english", *_CODES]))
+
+_WORD = re.compile(r"[^\s\d!-&(-/:-@]{2,}")
+# Some two in five words of prose are function words of its language, and few of another's.
+_TELLING_SHARE = 0.2
+_FEWEST_WORDS = 40
+
+
+def stop_list(language: str) -> Collection[str] | None:
+    """Return the function words of a language, by its English name or its ISO 639-1 code."""
+    language = language.lower()
+    if language in ("english", "en"):
+        return ENGLISH
+    import stopwordsiso
+
+    words = stopwordsiso.stopwords(_CODES.get(language, language))
+    return {word for word in words if " " not in word} or None
+
+
+def other_language(texts: Iterable[str]) -> str | None:
+    """Name the language whose function words fill these texts, unless it is English."""
+    words = _WORD.findall(" ".join(texts).lower())
+
+    def share(language: str) -> float:
+        return sum(map(frozenset(stop_list(language) or ()).__contains__, words)) / len(words)
+
+    if len(words) < _FEWEST_WORDS or share("english") >= _TELLING_SHARE:
+        return None
+    likeliest = max(LANGUAGES, key=share)
+    return likeliest if share(likeliest) >= _TELLING_SHARE else None

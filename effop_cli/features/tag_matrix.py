@@ -89,7 +89,8 @@ def tag_matrix(
     for key in (keys[tag] for tag in kept):
         spellings.append([s for s, _ in sorted(uses[key].items(), key=lambda u: (-u[1], u[0]))])
         own = [spelling for spelling in spellings[-1] if folded(spelling) == key]
-        names.append(own[0] if own else canonical[key])
+        # An alias such as javascript,JavaScript is there to choose the spelling.
+        names.append(aliases.get(key, own[0]) if own else canonical[key])
     return TagMatrix(names, spellings, members[kept])
 
 

@@ -15,18 +15,36 @@ Markup = Literal["auto", "html", "markdown", "none"]
 class TextSettings(Settings):
     HEADING = "Reading the text"
 
-    weighting: Weighting = option("log-entropy", None, "How much each word counts.")
-    min_df: int = option(2, "N", "Keep terms that are in at least N documents.")
-    max_df: float = option(1.0, "SHARE", "Drop terms that are in a larger share of the documents.")
-    max_terms: int | None = option(None, "N", "Keep only the N commonest terms.")
-    stop_words: str = option("english", "english|none|FILE", "The words to ignore.")
-    stem: str | None = option(None, "LANGUAGE", "Reduce words to their stems.")
-    encoding: str = option("utf-8", "NAME", "The encoding of the files.")
-    markup: Markup = option("auto", None, "The markup to take out.")
-    id_field: str | None = option(None, "NAME", "The field of ids, or 'none'. [default: id]")
-    text_field: tuple[str, ...] = option((), "NAME", "The field of text. [default: text]")
-    exclude: tuple[str, ...] = option((), "GLOB", "Pass over these files and folders.")
-    skip_bad: bool = option(False, None, "Go on past unreadable files and records.")
+    weighting: Weighting = option(
+        "log-entropy", None, "How much a word counts. All but 'count' favour rare words."
+    )
+    min_df: int = option(2, "N", "Ignore words that are in fewer than N documents.")
+    max_df: float = option(
+        1.0, "SHARE", "Ignore words that are in more than this share of the documents, such as 0.5."
+    )
+    max_terms: int | None = option(None, "N", "Use only the N commonest words.")
+    stop_words: str = option(
+        "english",
+        "LANGUAGE|none|FILE",
+        "Ignore the little words of this language, such as 'the', or the words in this file.",
+    )
+    stem: str | None = option(
+        None, "LANGUAGE", "Count the forms of a word as one, such as 'bake' and 'baking'."
+    )
+    encoding: str = option("utf-8", "NAME", "The character set of the files, such as cp1252.")
+    markup: Markup = option(
+        "auto", None, "Take this kind of markup out of the text. 'auto' goes by each file's suffix."
+    )
+    id_field: str | None = option(
+        None, "NAME", "The column that names each document, or 'none' to number them. [default: id]"
+    )
+    text_field: tuple[str, ...] = option(
+        (), "NAME", "The column that holds the text, if it is not called 'text'."
+    )
+    exclude: tuple[str, ...] = option(
+        (), "GLOB", "Leave out the files and folders that match, such as 'drafts/*'."
+    )
+    skip_bad: bool = option(False, None, "Warn of an unreadable file or record, and go on.")
 
     def __post_init__(self) -> None:
         require_choice("weighting", self.weighting, Weighting)
@@ -41,14 +59,29 @@ class TextSettings(Settings):
 class TagSettings(Settings):
     HEADING = "Reading the tags"
 
-    tags: str | None = option(None, "FILE", "Take tags only from this CSV, TSV or JSON file.")
-    tags_encoding: str | None = option(None, "NAME", "The encoding of tag, alias and pair files.")
-    tag_field: tuple[str, ...] = option((), "NAME", "The field or column of tags.")
-    tag_separator: str | None = option(None, "TEXT", "What separates tags in a cell, or 'none'.")
-    folder_tags: bool = option(False, None, "Tag each file with its folder's name.")
-    alias: str | None = option(None, "FILE", "Merge tags by rows of alias,canonical.")
-    exclude_tag: tuple[str, ...] = option((), "GLOB", "Drop these tags.")
-    min_tag_docs: int = option(1, "N", "Drop tags that are on fewer documents.")
+    tags: str | None = option(
+        None, "FILE", "Take the tags from this table or JSON file, and from nowhere else."
+    )
+    tags_encoding: str | None = option(
+        None, "NAME", "The character set of the tag, alias and keep-apart files, if it differs."
+    )
+    tag_field: tuple[str, ...] = option(
+        (), "NAME", "The column or header field that holds the tags, if it is not called 'tags'."
+    )
+    tag_separator: str | None = option(
+        None, "TEXT", "What stands between two tags, such as ' ', or 'none' to split nothing."
+    )
+    folder_tags: bool = option(False, None, "Also tag each file with the name of its folder.")
+    alias: str | None = option(
+        None, "FILE", "Treat some tags as others. The file has rows such as: bicycle,bike"
+    )
+    exclude_tag: tuple[str, ...] = option(
+        (), "GLOB", "Leave out the tags that match, such as 'draft*'."
+    )
+    min_tag_docs: int = option(1, "N", "Leave out tags that are on fewer than N documents.")
+    hashtags: bool | None = option(
+        None, None, "Read #tags in the text. [default: in an Obsidian or Logseq folder]"
+    )
 
     def __post_init__(self) -> None:
         require(self.min_tag_docs >= 1, "min_tag_docs", "must be at least 1")

@@ -64,7 +64,7 @@ def test_yaml_aliases_do_not_multiply():
     levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 10)}]" for n in range(1, 30)]
     head = "\n".join(["---", "l0: &l0 [fig]", *levels])
     assert tags_by_doc(write("a.md", f"{head}\ntags: *l0\n---\n")) == {"a.md": {"fig"}}
-    assert "list of strings" in refusal(write("a.md", f"{head}\ntags: *l29\n---\n"))
+    assert tags_by_doc(write("a.md", f"{head}\ntags: *l29\n---\n")) == {"a.md": {"fig"}}
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_other_tag_files_are_found(name, content):
         ("t.csv", "tags\ntea\n", "Add a header"),
         ("t.xlsx", "PK", "save it as CSV UTF-8"),
         ("t.json", '{"a.txt": ["tea",]}', "t.json:1 is not valid JSON"),
-        ("t.json", '[{"doc": "a.txt"}]', "not an object"),
+        ("t.json", '["a.txt"]', "not an object"),
         ("t.json", '{"a.txt": {"tea": 1}}', "not a list"),
     ],
 )

@@ -1,6 +1,7 @@
 """CSV and TSV files, read under the delimiter that suits them best."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -10,16 +11,15 @@ from effop_cli.corpus.documents import Unreadable, place
 from effop_cli.corpus.formats.interface import CorpusFile, Format
 from effop_cli.corpus.formats.tables import (
     RowBatch,
-    Score,
-    Sheet,
-    SheetRow,
     header_score,
     record_table,
     row_batches,
 )
+from effop_cli.corpus.sheets import Score, Sheet, SheetRow, trimmed
 from effop_cli.corpus.text_files import TextFile, file_type
 
 _SAMPLE_SIZE = 2**18  # characters on which each delimiter is tried
+_DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t]*\n?', re.IGNORECASE)  # a first line for Excel
 
 
 def read_sheet(file: TextFile, score: Score) -> Sheet:
@@ -40,13 +40,15 @@ def read_sheet(file: TextFile, score: Score) -> Sheet:
         return score(rows)
 
     likeliest_first = "\t,;|" if file_type(file.path) == ".tsv" else ",;\t|"
+    if head and (declared := _DECLARATION.fullmatch(head[0])):
+        head[0], likeliest_first = "\n", declared[1] + likeliest_first
     delimiter = max(likeliest_first, key=score_under)
     return Sheet(file.name, _rows(chain(head, lines), delimiter, file), delimiter)
 
 
 def _pieces(source: CorpusFile) -> Iterator[RowBatch]:
-    sheet = read_sheet(source.file, header_score(source.settings))
-    return row_batches(source, record_table(sheet, source.settings))
+    sheet = read_sheet(source.file, header_score(source.text))
+    return row_batches(source, record_table(sheet, source.text))
 
 
 def _checked_lines(file: TextFile) -> Iterator[str]:
@@ -88,13 +90,15 @@ def _rows(lines: Iterable[str], delimiter: str, file: TextFile) -> Iterator[Shee
             )
         for line, record in enumerate(records, number):
             tabs = max(tabs, len(record) - 1)
-            cells = [cell.strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
+            cells = trimmed(record)
             if cells and not (len(cells) == len(pending) == 1 and cells[0].startswith("```")):
                 yield SheetRow(line, cells)
         number, size = number + len(pending), 0
         pending.clear()
 
 
-FORMAT = Format("csv", (".csv", ".tsv"), _pieces)
+def _sheets(file: TextFile, score: Score) -> list[Sheet]:
+    return [read_sheet(file, score)]
+
+
+FORMAT = Format("csv", (".csv", ".tsv"), _pieces, sheets=_sheets)

@@ -5,8 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from effop_cli.corpus.documents import Document, Unreadable
+from effop_cli.corpus.findings import Findings
+from effop_cli.corpus.sheets import Score, Sheet
+from effop_cli.corpus.tags.hashtags import plain_hashtags
+from effop_cli.corpus.tags.written import Metadata, Span
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError
+from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
 
 
@@ -20,15 +25,26 @@ class CorpusFile(NamedTuple):
     id: str
     id_prefix: str
     folder: str
-    settings: TextSettings
+    reads_hashtags: bool
+    text: TextSettings
+    tags: TagSettings
     piece_size: int
+    listener: Listener
+
+
+def _no_metadata(text: str, source: str) -> None:
+    return None
 
 
 class Page(NamedTuple):
-    """How to read a file that is one document."""
+    """How to read a file that is one document.
+
+    `metadata` takes the text and the file's name, and `hashtags` the text and where to start.
+    """
 
     plain_text: Callable[[str], str]
-    has_front_matter: bool = False
+    metadata: Callable[[str, str], Metadata | None] = _no_metadata
+    hashtags: Callable[[str, int], list[Span]] = plain_hashtags
     split_title: Callable[[str], tuple[str, str]] | None = None
 
 
@@ -42,13 +58,12 @@ class Reading:
     text: TextSettings
     tags: TagSettings
     markup: Page | None
-    fields: set[str] = field(default_factory=set)
-    skipped: list[str] = field(default_factory=list)
+    findings: Findings = field(default_factory=Findings)
 
     def skip(self, error: Unreadable) -> None:
         if not self.text.skip_bad:
             raise InputError(f"{error} (`skip_bad` goes on without it.)") from None
-        self.skipped.append(str(error))
+        self.findings.skipped.append(str(error))
 
 
 class Piece(Protocol):
@@ -64,10 +79,14 @@ Shard = Sequence[Piece]
 
 
 class Format(NamedTuple):
-    """Files with the suffixes `in_folders` are read unasked; the others must be named."""
+    """Files with the suffixes `in_folders` are read unasked; the others must be named.
+
+    `page` is set where a file is one document, and `sheets` where it can be a table of tags.
+    """
 
     name: str
     suffixes: tuple[str, ...]
     pieces: Callable[[CorpusFile], Iterator[Piece]]
     in_folders: tuple[str, ...] = ()
     page: Page | None = None
+    sheets: Callable[[TextFile, Score], list[Sheet]] | None = None

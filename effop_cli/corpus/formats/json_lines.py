@@ -10,15 +10,19 @@ from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
 from effop_cli.corpus.documents import Unreadable, place
 from effop_cli.corpus.formats.interface import CorpusFile, Format, Piece
 from effop_cli.corpus.formats.records import Record, RecordBatch
-from effop_cli.corpus.json_values import Members, parse_json, plain_objects
+from effop_cli.corpus.json_values import Members, names_and_values, parse_json, plain_objects
+from effop_cli.corpus.text_files import TextFile
 
 _OPENING_BRACE = ord("{")
 
 
+@dataclass(frozen=True)
 class _Lines(RecordBatch[str]):
+    file: TextFile
+
     def records(self, lines: Sequence[int], items: Sequence[str]) -> Iterable[Record]:
         objects = plain_objects(items) or map(self._object, lines, items)
-        return [tuple(zip(*members, strict=False)) or ((), ()) for members in objects]  # type: ignore[misc]
+        return map(names_and_values, objects)
 
     def _object(self, line: int, text: str) -> Members:
         where = place(self.file.name, line)
@@ -26,7 +30,7 @@ class _Lines(RecordBatch[str]):
         if text.lstrip().startswith("[") or text.strip() == "{":
             raise Unreadable(
                 f"{where} starts a JSON array or an indented object, but"
-                " JSON Lines has one whole object on each line. jq -c converts it."
+                " JSON Lines has one whole object on each line. Give the file the suffix .json."
             )
         members = parse_json(text.removeprefix("\ufeff"), self.file.name, line)
         if not isinstance(members, tuple):
@@ -63,7 +67,8 @@ class LineBatch(_Lines):
 
 def _pieces(source: CorpusFile) -> Iterator[Piece]:
     file = source.file
-    can_seek = file.is_utf8 and not file.is_compressed and os.path.isfile(file.path)
+    is_on_disk = file.content is None and os.path.isfile(file.path)
+    can_seek = is_on_disk and file.is_utf8 and not file.is_compressed
     return _byte_ranges(source) if can_seek else _line_batches(source)
 
 
@@ -75,7 +80,7 @@ def _byte_ranges(source: CorpusFile) -> Iterator[ByteRange]:
             if len(data) - data.rfind(b"\n", 0, -1) - 1 > limits.RECORD_SIZE:
                 raise file.overlong(line + data.count(b"\n", 0, -1))
             start = stream.tell() - len(data)
-            yield ByteRange(file, len(data), source.id_prefix, number, line, start)
+            yield ByteRange(file.name, len(data), source.id_prefix, number, file, line, start)
             lines = _split_lines(data)
             line += len(lines)
             number += len(lines) - len(_blank_lines(lines))
@@ -95,9 +100,12 @@ def _blank_lines(lines: list[bytes]) -> list[int]:
 
 
 def _line_batches(source: CorpusFile) -> Iterator[LineBatch]:
-    filled = ((n, text) for n, text in enumerate(source.file.lines(), 1) if not text.isspace())
+    file = source.file
+    filled = ((n, text) for n, text in enumerate(file.lines(), 1) if not text.isspace())
     for batch in batches(filled, lambda line: len(line[1]) + ITEM_OVERHEAD, source.piece_size):
-        yield LineBatch(source.file, batch.size, source.id_prefix, batch.first_number, batch.items)
+        yield LineBatch(
+            file.name, batch.size, source.id_prefix, batch.first_number, file, batch.items
+        )
 
 
 FORMAT = Format("jsonl", (".jsonl", ".ndjson"), _pieces, in_folders=(".jsonl",))

@@ -1,47 +1,24 @@
 """What the formats share that hold rows of cells, with a header somewhere near the top."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from effop_cli.corpus import limits
 from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
 from effop_cli.corpus.documents import Unreadable, folded, place
 from effop_cli.corpus.fields import missing_text, text_keys
 from effop_cli.corpus.formats.interface import CorpusFile
 from effop_cli.corpus.formats.records import Record, RecordBatch
+from effop_cli.corpus.sheets import HEADER_WITHIN, Score, Sheet, SheetRow
 from effop_cli.errors import InputError, counted
 from effop_cli.settings.reading import TextSettings
-
-HEADER_WITHIN = 30  # rows, as titles and notes may stand above a header
-
-_LONGEST_HEADING = 200  # longer cells are text, and not worth folding
-
-
-class SheetRow(NamedTuple):
-    """A row's first line, and its trimmed cells up to the last one that is not empty."""
-
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-class Sheet(NamedTuple):
-    """The rows that are not empty. `name` is for messages."""
-
-    name: str
-    rows: Iterator[SheetRow]
-    delimiter: str = ""
 
 
 class RecordTable(NamedTuple):
     header: tuple[str, ...]
     rows: Iterator[SheetRow]
-
-
-# Judges the first rows of one way to read a file. The highest score wins.
-Score = Callable[[list[SheetRow]], float]
+    delimiter: str
 
 
 @dataclass(frozen=True)
@@ -57,7 +34,7 @@ class RowBatch(RecordBatch[list[str]]):
         for line, cells in zip(lines, items, strict=True):
             if len(cells) > width:
                 raise Unreadable(
-                    f"{place(self.file.name, line)} has {counted(len(cells), 'cell')} under"
+                    f"{place(self.source, line)} has {counted(len(cells), 'cell')} under"
                     f" {counted(width, 'column name')}. Name every column, and quote any cell that"
                     " holds the delimiter."
                 )
@@ -82,12 +59,12 @@ def record_table(sheet: Sheet, settings: TextSettings) -> RecordTable:
         if _names_any(row, text_keys(settings)):
             if any(_outranks(earlier, row) for earlier in above):
                 break  # a record that happens to have the cell "text"
-            return RecordTable(tuple(row.cells), sheet.rows)
+            return RecordTable(tuple(row.cells), sheet.rows, sheet.delimiter)
         above.append(row)
         if len(above) == HEADER_WITHIN:
             break
     if not above:
-        return RecordTable((), sheet.rows)
+        return RecordTable((), sheet.rows, sheet.delimiter)
     likely = next((row for row in above if len(row.cells) > 1), above[0])
     raise InputError(missing_text(place(sheet.name, likely.line), settings, likely.cells))
 
@@ -98,12 +75,17 @@ def row_batches(source: CorpusFile, table: RecordTable) -> Iterator[RowBatch]:
 
     for batch in batches(table.rows, size, source.piece_size):
         yield RowBatch(
-            source.file, batch.size, source.id_prefix, batch.first_number, table.header, batch.items
+            source.file.name,
+            batch.size,
+            source.id_prefix,
+            batch.first_number,
+            table.header,
+            batch.items,
         )
 
 
 def _names_any(row: SheetRow, keys: Sequence[str]) -> bool:
-    return any(len(cell) < _LONGEST_HEADING and folded(cell) in keys for cell in row.cells)
+    return any(len(cell) < limits.KEY_LENGTH and folded(cell) in keys for cell in row.cells)
 
 
 def _outranks(earlier: SheetRow, row: SheetRow) -> bool:

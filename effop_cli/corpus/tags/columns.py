@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.fields import NUMBERED_TAG_COLUMN
-from effop_cli.corpus.formats.tables import SheetRow
+from effop_cli.corpus.sheets import SheetRow
 from effop_cli.errors import InputError, listed
 
 _LIKE_TAGS = re.compile(r"\b(?:tags?|labels?|keywords?|categor(?:y|ies))\b")

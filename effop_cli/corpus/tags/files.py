@@ -1,18 +1,23 @@
 """Read a tag file, and match its rows to documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.corpus.documents import folded, place
-from effop_cli.corpus.json_values import parse_json, strings_in
-from effop_cli.corpus.tags.cells import split_file_cells
+from effop_cli.corpus.formats.values import value_sheet
+from effop_cli.corpus.json_values import names_and_values, parse_json, tags_in
+from effop_cli.corpus.tags.cells import file_separator
+from effop_cli.corpus.tags.file_cells import split_file_cells
+from effop_cli.corpus.tags.names import tag_name
 from effop_cli.corpus.tags.sheets import TagRow, TagSheet, read_tag_sheet
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
+
+_JSON_SHAPE = 'Write it as {"a.txt": ["one tag", "another"]}.'
 
 
 class MatchedTags(NamedTuple):
@@ -23,8 +28,8 @@ class MatchedTags(NamedTuple):
 
 def tag_side_file(path: str, text: TextSettings, tags: TagSettings) -> TextFile:
     """Describe a tag, alias or keep-apart file, which share one encoding."""
-    if file_type(path) in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
-        raise InputError(f"{path} is a workbook, which effop cannot read: save it as CSV UTF-8.")
+    if file_type(path) in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise InputError(f"{path} is a kind of workbook that effop cannot read. Save it as .xlsx.")
     return TextFile(path, path, tags.tags_encoding or text.encoding, "tags_encoding")
 
 
@@ -35,20 +40,18 @@ def read_tag_file(
     settings: TagSettings,
     listener: Listener,
 ) -> MatchedTags:
-    if file_type(file.path) == ".json":
-        rows, headings = TagSheet(list(_json_rows(file)), set())
-    else:
-        fields = [folded(field) for field in settings.tag_field]
-        rows, headings = read_tag_sheet(
-            file, lambda name: names.find(name, prefixes) is not None, fields, listener
-        )
+    fields = [folded(field) for field in settings.tag_field]
+    rows, headings, *_ = tag_rows(
+        file, lambda name: names.find(name, prefixes) is not None, fields, listener
+    )
     if not rows:
         raise InputError(f"The tag file {file.name} has no rows. Fill it in, or remove it.")
     cells = list({cell: None for row in rows for cell in row.cells if cell})
-    split = split_file_cells(cells, settings.tag_separator, file.name, listener)
+    separator = file_separator(cells, settings.tag_separator)
+    split = split_file_cells(cells, separator, not settings.tag_separator, file.name, listener)
     if settings.tag_separator not in (None, "none") and not cells and "tag" in headings:
         listener.warning(f"A column headed 'tag' is never split. Head it 'tags' in {file.name}.")
-    tags_in = dict(zip(cells, split, strict=True))
+    tags_of_cell = dict(zip(cells, split, strict=True))
 
     pairs: list[tuple[int, str]] = []
     unmatched = []
@@ -63,7 +66,7 @@ def read_tag_file(
             unmatched.append(row)
         else:
             pairs += [(doc, tag) for tag in row.tags]
-            pairs += [(doc, tag) for cell in row.cells if cell for tag in tags_in[cell]]
+            pairs += [(doc, tag) for cell in row.cells if cell for tag in tags_of_cell[cell]]
     if len(unmatched) == len(rows):
         raise InputError(
             f"No row of {file.name} names a document: it has {listed((r.doc for r in rows), 3)},"
@@ -77,14 +80,28 @@ def read_tag_file(
     return MatchedTags(pairs, len(unmatched), headings)
 
 
-def _json_rows(file: TextFile) -> Iterator[TagRow]:
-    text = file.read("a JSON tag file", limits.JSON_TAG_FILE_SIZE)
-    members = parse_json(text, file.name, 1) if text.strip() else ()
-    shape = 'Write it as {"a.txt": ["one tag", "another"]}.'
-    if not isinstance(members, tuple):
-        raise InputError(f"{file.name} is not an object that maps documents to tags. {shape}")
-    for doc, value in members:
-        tags = strings_in(value)
-        if tags is None:
-            raise InputError(f"{file.name}: the tags of {listed([doc])} are not a list. {shape}")
-        yield TagRow(0, doc, [], tags) if isinstance(value, str) else TagRow(0, doc, tags, [])
+def tag_rows(
+    file: TextFile,
+    names_a_document: Callable[[str], bool],
+    fields: Sequence[str],
+    listener: Listener,
+) -> TagSheet:
+    """Read a table, a JSON array of its rows, or a JSON object from documents to their tags."""
+    if file_type(file.path) != ".json":
+        return read_tag_sheet(file, names_a_document, fields, listener)
+    text = file.read("a JSON file", limits.JSON_FILE_SIZE)
+    value = parse_json(text, file.name, 1) if text.strip() else ()
+    if isinstance(value, tuple):
+        return TagSheet([_json_row(file, doc, tags) for doc, tags in value], set())
+    if not (isinstance(value, list) and all(isinstance(row, tuple) for row in value)):
+        raise InputError(f"{file.name} is not an object that maps documents to tags. {_JSON_SHAPE}")
+    sheet = value_sheet(file.name, map(names_and_values, value), is_json=True)
+    return read_tag_sheet(file, names_a_document, fields, listener, sheet)
+
+
+def _json_row(file: TextFile, doc: str, value: object) -> TagRow:
+    if isinstance(value, str):
+        return TagRow(0, doc, [], [value])
+    if (tags := tags_in(value)) is None:
+        raise InputError(f"{file.name}: the tags of {listed([doc])} are not a list. {_JSON_SHAPE}")
+    return TagRow(0, doc, list(map(tag_name, tags)), [])

@@ -1,144 +1,113 @@
-"""The title and tags in a Markdown file's YAML or TOML front matter."""
+"""Find the YAML, TOML or JSON at the top of a document."""
 
 import re
-import tomllib
-from collections.abc import Collection
-from typing import Any, NamedTuple
-
-import yaml
 
 from effop_cli.corpus import limits
-from effop_cli.corpus.documents import Unreadable, place
-from effop_cli.corpus.tags.cells import split_cells
+from effop_cli.corpus.documents import Unreadable
+from effop_cli.corpus.json_values import parse_json
+from effop_cli.corpus.tags.brackets import parse_value
+from effop_cli.corpus.tags.json_fields import JSON, json_fields
+from effop_cli.corpus.tags.toml_fields import toml_fields
+from effop_cli.corpus.tags.written import Field, Metadata
+from effop_cli.corpus.tags.yaml_fields import NotYaml, yaml_fields
 
-_OPENING = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n")
+# Keys that show some lines to be a header, and not prose under a horizontal rule.
+USUAL_KEYS = "title|tags?|date|layout|categor(?:y|ies)|keywords|slug"
+
+_OPENING = re.compile(r"[\s\ufeff]*+(-{3,}+|\+\+\+|;;;)[ \t]*+(yaml|toml|json|js)?[ \t]*+\n")
 _CLOSING = {
-    "---": re.compile(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE),
-    "+++": re.compile(r"^\+\+\+[ \t]*+$", re.MULTILINE),
+    "-": re.compile(r"^(?:-{3,}+|\.\.\.)[ \t]*+$", re.MULTILINE),
+    "+": re.compile(r"^\+\+\+[ \t]*+$", re.MULTILINE),
+    ";": re.compile(r"^;;;[ \t]*+$", re.MULTILINE),
 }
-_KNOWN_KEY = re.compile(r"^(?:title|tags?|date|layout)[ \t]*+[:=]", re.IGNORECASE | re.MULTILINE)
+_USUAL_KEY = re.compile(
+    rf"""^[ \t{{]*+["']?(?:{USUAL_KEYS})["']?[ \t]*+[:=]""", re.IGNORECASE | re.MULTILINE
+)
 _ANY_KEY = re.compile(r"[a-z_][\w-]*+[ \t]*+[:=]")
-_TAGS_ENTRY = re.compile(r"^tags?:[^\n]*+(?:\n[ \t]*+- [^\n]*+)*+", re.IGNORECASE | re.MULTILINE)
-_BARE_HASHTAGS = re.compile(r"(?<=[:-]) ++\[?+(?:#\w[\w/-]*+[, ]*+)++\]?+$", re.MULTILINE)
-# The C loader takes the stray tabs that real front matter has, and keeps `no` and `3.10` as text.
-_LOADER = yaml.CBaseLoader
+_YAML_LINES = re.compile(r"\s*+(?:[\w-]++:[^\n]*+\n(?:[ \t-](?!--)[^\n]*+\n)*+)++\n*+(?=---)")
+_JSON_OPENING = re.compile(r'\s*+(\{)\s*+"[^"\n]*+"\s*+:')
+_JSON_MEMBERS = re.compile(r'\s*+"[^"\n]*+"\s*+:')
 
 
-class FrontMatter(NamedTuple):
-    title: str
-    tags: list[str]
-    body: str
-    keys: Collection[str] = ()
+def front_matter(text: str, source: str) -> Metadata | None:
+    if opening := _OPENING.match(text):
+        return _fenced(text, opening, source)
+    if brace := _JSON_OPENING.match(text):
+        return _json_object(text, brace.start(1), source)
+    # Hexo lets the opening fence be left out.
+    if _JSON_MEMBERS.match(text) and (closing := _CLOSING[";"].search(text)):
+        return _json_members(text, 0, closing, source)
+    lines = _YAML_LINES.match(text, 0, limits.FRONT_MATTER_SIZE)
+    if (
+        lines
+        and _USUAL_KEY.search(lines[0])
+        and (closing := _CLOSING["-"].match(text, lines.end()))
+    ):
+        fields = yaml_fields(text, 0, closing.start(), source)
+        return Metadata("yaml", 0, closing.start(), closing.end(), fields)
+    return None
 
 
-class _Unquoted(str):
-    """A bare YAML string, which Jekyll and Obsidian split at spaces."""
-
-
-def split_front_matter(
-    text: str, source: str, tag_fields: tuple[str, ...], separator: str | None
-) -> FrontMatter:
-    opening = _OPENING.match(text)
-    if not opening:
-        return FrontMatter("", [], text)
+def _fenced(text: str, opening: re.Match[str], source: str) -> Metadata | None:
     fence, start = opening[1], opening.end()
-    closing = _CLOSING[fence].search(text, start)
-    block = text[start : closing.start()] if closing else text[start:].partition("\n\n")[0]
-    if not (_KNOWN_KEY.search(block) or (closing and _ANY_KEY.match(block))):
-        return FrontMatter("", [], text)  # an empty block, or a horizontal rule
+    closing = _CLOSING[fence[0]].search(text, start)
     if not closing:
-        raise Unreadable(f"{source}:1 opens front matter that never ends. Close it with {fence}.")
-    if len(block) > limits.FRONT_MATTER_SIZE:
-        raise Unreadable(f"{source} {limits.too_large('front matter', limits.FRONT_MATTER_SIZE)}.")
-    first_line = text.count("\n", 0, start) + 1
-    members = (_yaml_members if fence == "---" else _toml_members)(block, source, first_line)
-    titles = [value for key, value in members if key == "title" and isinstance(value, str)]
-    values = {(key, id(value)): value for key, value in members if key in tag_fields}
-    tags = [
-        tag for (key, _), value in values.items() for tag in _tags(key, value, source, separator)
-    ]
-    title, keys = str(titles[0]) if titles else "", {key for key, _ in members}
-    return FrontMatter(title, tags, text[closing.end() :], keys)
-
-
-def _tags(key: str, value: Any, source: str, separator: str | None) -> list[str]:
-    if isinstance(value, str):
-        tags = split_cells([value], separator)[0]
-        hashtags = all(word.startswith("#") for word in value.split())
-        is_spaced = isinstance(value, _Unquoted) and key in ("tags", "categories")
-        if separator is None and tags == [value] and (hashtags or is_spaced):
-            tags = value.split()
-    elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-        tags = list(dict.fromkeys(value))
-    else:
-        raise Unreadable(f"{source}: tags in front matter must be a string or a list of strings.")
-    return [str(tag).strip().removeprefix("#") for tag in tags]
-
-
-def _yaml_members(block: str, source: str, first_line: int) -> list[tuple[str, Any]]:
-    """Read two levels of the node graph. Aliases stay references, so they cannot multiply."""
-    block = _TAGS_ENTRY.sub(_without_hashes, block)
-    try:
-        depth = 0
-        for event in yaml.parse(block, _LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > limits.NESTING:
-                raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.")
-        root = yaml.compose(block, _LOADER)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        where = place(source, first_line + (mark.line if mark else 0))
-        problem = getattr(error, "problem", "a control character")
-        if "nesting depth" in problem:  # the parser looks ahead, and has a limit of its own
-            raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.") from None
-        raise Unreadable(
-            f"{where}: the front matter is not valid YAML ({problem})."
-            " Close its brackets, and quote any value that holds a colon."
-        ) from None
-    if not isinstance(root, yaml.MappingNode):
-        raise Unreadable(
-            f"{place(source, first_line)}: the front matter is not 'key: value' lines."
-        )
-    named = {
-        key: node for key, node in root.value if isinstance(key.value, str) and len(key.value) < 200
-    }
-    values = {node: _yaml_value(node) for node in set(named.values())}
-    return [(key.value.casefold(), values[node]) for key, node in named.items()]
-
-
-def _without_hashes(entry: re.Match[str]) -> str:
-    """People type `tags: #a #b`, which YAML would take for a comment."""
-    return _BARE_HASHTAGS.sub(lambda tags: tags[0].replace("#", ""), entry[0])
-
-
-def _yaml_value(node: yaml.Node) -> Any:
-    if isinstance(node, yaml.SequenceNode):
-        return ["" if item.value == "~" else item.value for item in node.value]
-    if not isinstance(node, yaml.ScalarNode):
+        if _USUAL_KEY.search(text[start:].partition("\n\n")[0]):
+            raise Unreadable(
+                f"{source}:1 opens front matter that never ends. Close it with {fence[:3]}."
+            )
         return None
-    if node.style:
-        return node.value
-    return "" if node.value in ("null", "~") else _Unquoted(node.value)
-
-
-def _toml_members(block: str, source: str, first_line: int) -> list[tuple[str, Any]]:
-    # The parser's time grows with the square of a dotted key's depth.
-    if re.search(rf"^[ \t\[]*+(?:[^.=\n#]++\.){{{limits.NESTING}}}", block, re.MULTILINE):
-        raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.")
+    end = closing.start()
+    is_surely_a_header = _USUAL_KEY.search(text, start, end) or _ANY_KEY.match(text, start, end)
+    if end - start > limits.FRONT_MATTER_SIZE and not is_surely_a_header:
+        return None
+    _check_size(end - start, source)
+    if fence == ";;;":
+        return _json_members(text, start, closing, source)
+    if fence == "+++" or opening[2] == "toml":
+        if not (is_surely_a_header or "=" in text[start:end]) and text[start:end].strip():
+            return None
+        return Metadata("toml", start, end, closing.end(), toml_fields(text, start, end, source))
     try:
-        table = tomllib.loads("\n" * (first_line - 1) + block, parse_float=str)
-    except RecursionError:
-        raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.") from None
-    except ValueError as error:
-        raise Unreadable(f"{source}: the front matter is not valid TOML: {error}.") from None
-    taxonomies = table.get("taxonomies")  # where Zola keeps tags
-    members = [*table.items(), *(taxonomies.items() if isinstance(taxonomies, dict) else ())]
-    return [(key.casefold(), _toml_value(value)) for key, value in members]
+        fields = yaml_fields(text, start, end, source)
+    except NotYaml:
+        if is_surely_a_header:
+            raise
+        return None
+    is_prose = all(" " in field.key for field in fields) and text[start:end].strip()
+    return None if is_prose else Metadata("yaml", start, end, closing.end(), fields)
 
 
-def _toml_value(value: Any) -> Any:
-    def scalar(item: Any) -> Any:
-        return str(item) if type(item) is int and item.bit_length() <= 64 else item
+def _json_object(text: str, start: int, source: str) -> Metadata:
+    """Read the object with which a page opens, as Hugo does."""
+    end = start + limits.FRONT_MATTER_SIZE
+    try:
+        node = parse_value(text[:end], start, JSON)
+    except ValueError:  # a bad escape, which `parse_json` will name
+        node = None
+    if node is None:
+        _check_size(len(text) - start, source)
+    end = node.end if node else end
+    parse_json(text[:end], source, 1)
+    return Metadata("json", start, end, end, json_fields(text, start))
 
-    return [scalar(item) for item in value] if isinstance(value, list) else scalar(value)
+
+def _json_members(text: str, start: int, closing: re.Match[str], source: str) -> Metadata:
+    """Read Hexo's JSON, whose braces may be left out."""
+    end = closing.start()
+    _check_size(end - start, source)
+    if text[start:end].lstrip().startswith("{"):
+        parse_json(text[start:end], source, text.count("\n", 0, start) + 1)
+        return Metadata("json", start, end, closing.end(), json_fields(text, start))
+    parse_json(f"{{{text[start:end]}}}", source, text.count("\n", 0, start) + 1)
+    fields: list[Field] = []
+    while (key := JSON.token.match(text, fields[-1].end if fields else start, end)) and (
+        value := parse_value(text, key.end(), JSON)
+    ):
+        fields.append(Field(JSON.unquoted(key["key"]), key.start("key"), value))
+    return Metadata("json", start, end, closing.end(), fields)
+
+
+def _check_size(size: int, source: str) -> None:
+    if size > limits.FRONT_MATTER_SIZE:
+        raise Unreadable(f"{source} {limits.too_large('front matter', limits.FRONT_MATTER_SIZE)}.")

@@ -1,8 +1,9 @@
 """Files with two tags to a row: aliases, and pairs to keep apart."""
 
 from effop_cli.corpus.documents import composed, folded, place
-from effop_cli.corpus.formats.delimited import read_sheet
-from effop_cli.corpus.formats.tables import HEADER_WITHIN, SheetRow
+from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow
+from effop_cli.corpus.tags.names import unguarded
+from effop_cli.corpus.tags.sheets import best_sheet
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, listed
 
@@ -13,9 +14,9 @@ def read_pairs(file: TextFile) -> list[tuple[str, str]]:
     """Read the first two columns, or the two named ones. A row that starts `# ` is a comment."""
 
     def rows_with_pairs(rows: list[SheetRow]) -> float:
-        return sum(len(row.cells) > 1 for row in rows if not _is_comment(row))
+        return sum(len(row.cells) > 1 for row in rows if not is_comment(row))
 
-    rows = [row for row in read_sheet(file, rows_with_pairs).rows if not _is_comment(row)]
+    rows = [row for row in best_sheet(file, rows_with_pairs).rows if not is_comment(row)]
     columns = [0, 1]
     for number, row in enumerate(rows[:HEADER_WITHIN]):
         headings = [folded(cell) for cell in row.cells]
@@ -24,7 +25,7 @@ def read_pairs(file: TextFile) -> list[tuple[str, str]]:
             break
     pairs = []
     for row in rows:
-        one, other = (_unguarded(composed(row.cell(column))) for column in columns)
+        one, other = (unguarded(composed(row.cell(column))) for column in columns)
         if not (one and other):
             raise InputError(f"{place(file.name, row.line)} needs two tags, as in: bicycle,bike")
         pairs.append((one, other))
@@ -55,10 +56,5 @@ def read_aliases(file: TextFile) -> dict[str, str]:
     return resolved
 
 
-def _is_comment(row: SheetRow) -> bool:
+def is_comment(row: SheetRow) -> bool:
     return row.cells[0] == "#" or row.cells[0].startswith("# ")
-
-
-def _unguarded(cell: str) -> str:
-    """Undo the quote that effop writes before a cell that a spreadsheet would run."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'#")) else cell

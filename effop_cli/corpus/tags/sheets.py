@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from effop_cli.corpus.documents import folded, place
-from effop_cli.corpus.formats import is_document_suffix
-from effop_cli.corpus.formats.delimited import read_sheet
-from effop_cli.corpus.formats.tables import HEADER_WITHIN, SheetRow
+from effop_cli.corpus.formats import delimited, format_of, is_document_suffix
+from effop_cli.corpus.sheets import HEADER_WITHIN, Score, Sheet, SheetRow
 from effop_cli.corpus.tags.columns import TagColumns, is_mark, is_tag_heading, tag_columns
+from effop_cli.corpus.tags.names import NO_VALUE, tag_name
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, listed
 from effop_cli.results import Listener
@@ -30,6 +30,28 @@ class TagRow(NamedTuple):
 class TagSheet(NamedTuple):
     rows: list[TagRow]
     headings: set[str]
+    header: SheetRow | None = None
+    doc_column: int = 0
+    columns: TagColumns = TagColumns()
+    delimiter: str = ""
+
+
+def best_sheet(file: TextFile, score: Score, listener: Listener | None = None) -> Sheet:
+    """Open a table of any format; one whose suffix is unknown is taken for CSV."""
+    found = format_of(file.path)
+    if not (found and found.sheets):
+        return delimited.read_sheet(file, score)
+    sheets = found.sheets(file, score)
+    if len(sheets) < 2:
+        return sheets[0] if sheets else Sheet(file.name, iter(()))
+    rows = {sheet.title: list(sheet.rows) for sheet in sheets}
+    best, *others = sorted(rows, key=lambda title: -score(rows[title]))
+    if rivals := [title for title in others if score(rows[title]) > 0]:
+        (listener or Listener()).warning(
+            f"Read only the sheet {listed([best])} of {file.name}, and not {listed(rivals)}."
+            " Put all the rows on one sheet."
+        )
+    return Sheet(file.name, iter(rows[best]), title=best)
 
 
 def read_tag_sheet(
@@ -37,8 +59,12 @@ def read_tag_sheet(
     names_a_document: Callable[[str], bool],
     fields: Sequence[str],
     listener: Listener,
+    sheet: Sheet | None = None,
 ) -> TagSheet:
-    """Read a sheet in any of its layouts. `fields` are the user's names for tag columns."""
+    """Read a sheet in any of its layouts. `fields` are the user's names for tag columns.
+
+    `sheet` has the rows, where the file is read already.
+    """
 
     def score(rows: list[SheetRow]) -> float:
         split = [row for row in rows[:_SCORED_ROWS] if len(row.cells) > 1]
@@ -47,7 +73,8 @@ def read_tag_sheet(
         )
         return headed + sum(any(map(names_a_document, row.cells)) for row in split)
 
-    rows = list(read_sheet(file, score).rows)
+    sheet = sheet or best_sheet(file, score, listener)
+    rows = list(sheet.rows)
     if not rows:
         return TagSheet([], set())
     # The others may name fields of the documents themselves.
@@ -66,7 +93,7 @@ def read_tag_sheet(
             f"Took no tags from {listed(ignored)} in {file.name}. `tag_field` chooses the columns."
         )
     found = list(_tag_rows(file.name, names, body, doc_column, columns))
-    return TagSheet(found, set(map(folded, names)))
+    return TagSheet(found, set(map(folded, names)), header, doc_column, columns, sheet.delimiter)
 
 
 def _doc_column(
@@ -129,6 +156,6 @@ def _tag_rows(
                 f"{place(source, row.line)} has more cells than the header has names."
                 " Name every column, and quote any cell that holds the delimiter."
             )
-        tags = [names[c] for c in columns.marked if is_mark(row.cell(c))]
-        tags += map(row.cell, columns.whole)
+        tags = [tag_name(names[c]) for c in columns.marked if is_mark(row.cell(c))]
+        tags += [tag_name(cell) for cell in map(row.cell, columns.whole) if cell not in NO_VALUE]
         yield TagRow(row.line, row.cell(doc_column), tags, [*map(row.cell, columns.lists), *beyond])

@@ -1,0 +1,154 @@
+"""Excel workbooks, read by openpyxl."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from effop_cli.corpus import limits
+from effop_cli.corpus.documents import Unreadable, place
+from effop_cli.corpus.formats.interface import CorpusFile, Format
+from effop_cli.corpus.formats.tables import (
+    RecordTable,
+    RowBatch,
+    record_table,
+    row_batches,
+)
+from effop_cli.corpus.sheets import Score, Sheet, SheetRow, trimmed
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.errors import EffopError, InputError, listed, missing_extra
+
+_MOST_ROWS = 2**20  # that Excel has
+_FIXED_DIGITS = re.compile(r"(0{1,20})(?:\.(0{1,20}))?")
+_ESCAPE = re.compile(r"_x([0-9a-fA-F]{4})_")  # as Excel writes a carriage return
+
+
+class _Workbook:
+    """Reads formulas first, as only they show where a cell's value was never computed."""
+
+    def __init__(self, file: TextFile) -> None:
+        self._name = file.name
+        with file.reading():
+            self._data = Path(file.path).read_bytes()
+        self._allowed = limits.most_unpacked(len(self._data))
+        with self._reading():
+            parts = zipfile.ZipFile(io.BytesIO(self._data)).infolist()
+            if sum(part.file_size for part in parts) > self._allowed:
+                raise Unreadable(f"{self._name} {limits.INFLATES}.")
+            self._written = self._opened(computed=False)
+
+    def sheets(self) -> list[Sheet]:
+        """Return the sheets that are shown and not empty."""
+        sheets = []
+        for sheet in self._written.worksheets:
+            rows = self._rows(sheet.title)
+            if sheet.sheet_state == "visible" and (first := next(rows, None)):
+                sheets.append(Sheet(self._name, chain([first], rows), title=sheet.title))
+        return sheets
+
+    @cached_property
+    def _computed(self) -> Any:
+        return self._opened(computed=True)
+
+    def _opened(self, computed: bool) -> Any:
+        try:
+            from openpyxl import load_workbook
+        except ImportError:
+            raise missing_extra(f"Reading {self._name}", "excel") from None
+        # It warns of styles and charts that it would lose in saving.
+        warnings.filterwarnings("ignore", module="openpyxl")
+        stream = io.BytesIO(self._data)
+        return load_workbook(stream, read_only=True, data_only=computed, keep_links=False)
+
+    def _rows(self, title: str) -> Iterator[SheetRow]:
+        with self._reading():
+            computed: Iterator[Any] | None = None
+            for line, row in enumerate(_all_rows(self._written[title]), 1):
+                formulas = [column for column, cell in enumerate(row) if cell.data_type == "f"]
+                if formulas and computed is None:
+                    computed = islice(_all_rows(self._computed[title]), line - 1, None)
+                row = next(computed) if computed else row
+                if any(row[c].value is None and row[c].data_type == "n" for c in formulas):
+                    raise Unreadable(
+                        f"{place(self._name, line)} has a formula that was never computed."
+                        " Open the workbook in a spreadsheet program, and save it again."
+                    )
+                cells = trimmed(["" if cell.value is None else _shown(cell) for cell in row])
+                self._allowed -= len(row) * limits.VALUE_SIZE + sum(map(len, cells))
+                if self._allowed < 0 or line > _MOST_ROWS:
+                    raise Unreadable(f"{self._name} {limits.INFLATES}.")
+                if cells:
+                    yield SheetRow(line, cells)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except EffopError:
+            raise
+        except Exception as error:  # openpyxl lets out whatever a damaged part leads to
+            raise Unreadable(
+                f"{self._name} is damaged, locked by a password, or not an .xlsx workbook"
+                f" ({type(error).__name__}). Save it again, or save it as CSV UTF-8."
+            ) from None
+
+
+def _all_rows(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # many programs state them wrongly
+    return iter(sheet.iter_rows())
+
+
+def _shown(cell: Any) -> str:
+    """Give a cell as the sheet shows it, so that 3.10 and 007 keep their zeros."""
+    value = cell.value
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value).replace("\r\n", "\n")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if not isinstance(value, int | float):
+        return str(value)
+    if digits := _FIXED_DIGITS.fullmatch(cell.number_format):
+        return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
+    return str(value).removesuffix(".0")
+
+
+def _pieces(source: CorpusFile) -> Iterator[RowBatch]:
+    """Read every sheet that has a column of text."""
+    sheets = _Workbook(source.file).sheets()
+    tables: dict[str, RecordTable] = {}
+    refusals = []
+    for sheet in sheets:
+        try:
+            tables[sheet.title] = record_table(sheet, source.text)
+        except Unreadable:
+            raise
+        except InputError as no_text:
+            refusals.append(no_text)
+    if refusals and not tables:
+        raise refusals[0]
+    if len(sheets) > 1:
+        others = [sheet.title for sheet in sheets if sheet.title not in tables]
+        but = f", but not {listed(others)}, with no column of text" if others else ""
+        source.listener.notice(f"Read {listed(tables)} in {source.file.name}{but}.")
+    records_before = 0
+    for table in tables.values():
+        for batch in row_batches(source, table):
+            yield replace(batch, first_number=records_before + 1)
+            records_before += len(batch.rows)
+
+
+def _sheets(file: TextFile, score: Score) -> list[Sheet]:
+    return _Workbook(file).sheets()
+
+
+FORMAT = Format("xlsx", (".xlsx", ".xlsm"), _pieces, sheets=_sheets)

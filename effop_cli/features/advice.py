@@ -1,0 +1,45 @@
+"""Tell the user of options that did nothing for a corpus, and of one that would help."""
+
+from collections.abc import Iterator
+
+from effop_cli.errors import listed
+from effop_cli.features.corpus_scan import Scan
+from effop_cli.features.stop_words import other_language
+from effop_cli.results import Listener
+from effop_cli.settings.reading import TagSettings, TextSettings
+
+_SAMPLED_DOCUMENTS = 200
+
+
+def advise(
+    scan: Scan, text: TextSettings, tags: TagSettings, has_tag_file: bool, listener: Listener
+) -> None:
+    for keyword, reason in _idle_options(scan, text, tags, has_tag_file):
+        listener.warning(f"`{keyword}` has no effect here: {reason}.")
+    if text.stop_words != "english":
+        return
+    titles, snippets = scan.catalogue.titles, scan.catalogue.snippets
+    sample = range(0, len(titles), len(titles) // _SAMPLED_DOCUMENTS + 1)
+    if language := other_language(f"{titles[doc]} {snippets[doc]}" for doc in sample):
+        listener.notice(
+            f"The text looks {language.title()}. Pass `stop_words={language!r}` to ignore its"
+            " little words."
+        )
+
+
+def _idle_options(
+    scan: Scan, text: TextSettings, tags: TagSettings, has_tag_file: bool
+) -> Iterator[tuple[str, str]]:
+    findings = scan.findings
+    if tags.folder_tags and not findings.in_subfolders:
+        yield "folder_tags", "no document is a file in a folder below the corpus's own"
+    if tags.hashtags and tags.tags:
+        yield "hashtags", "`tags` takes the tags from one file alone"
+    elif tags.hashtags and not findings.with_hashtags:
+        yield "hashtags", "no document has any"
+    if tags.tag_separator and not (has_tag_file or findings.tag_strings):
+        yield "tag_separator", "the tags are in lists, whose items are never split"
+    if text.id_field == "none" and not findings.records:
+        yield "id_field", "each document is a file, and goes by its path"
+    if idle := [glob for glob in text.exclude if glob not in scan.matched_globs]:
+        yield "exclude", f"no file or folder matches {listed(idle)}"
