@@ -106,6 +106,23 @@ def mediated(G, p, shift, damping=0):
     return G[:p, p:] @ inverse @ G[p:, :p]
 
 
+def blend(M, D, members, length=100):
+    """The default similarity, from the mediated and the direct part."""
+    counts = members.sum(axis=1)
+    evidence = counts / (counts + 0.5) / (unit_diagonal(members @ members.T) ** 4).sum(axis=1)
+    weights = np.sqrt(evidence)
+    profiles = unit_diagonal(M - 0.5 * min(M.diagonal() / D.diagonal()) * D).clip(0) * weights
+    if len(M) > length:
+        profiles = (profiles - np.sort(profiles)[:, [-length - 1]]).clip(0)
+    profiles = unit(profiles - np.outer(profiles @ weights, weights) / evidence.sum())
+    co_tags = unit_diagonal(D) - np.eye(len(D))
+    co_tags /= np.sqrt((co_tags**2).sum(axis=1, keepdims=True) + 0.02)
+    trust = np.sqrt(counts / (counts + 1))
+    scores = (0.8 * profiles @ profiles.T + 0.2 * co_tags @ co_tags.T) * np.outer(trust, trust)
+    np.fill_diagonal(scores, 1)
+    return scores
+
+
 def matrix_of(which, *arguments):
     found = answer("tags", *arguments, "--matrix", which)["rows"]
     return np.array([row["values"] for row in found], float)

@@ -1,77 +1,134 @@
 """`spectrum`: the eigenvalues of the whole problem beside those of the tag-only operator."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from effop_cli.effective.choice import choose_construction
+from effop_cli.effective.construction import Construction
 from effop_cli.effective.feshbach import Feshbach
 from effop_cli.effective.lambda_free import LambdaFree
-from effop_cli.effective.problem import TagProblem
-from effop_cli.errors import NumericalError, counted
-from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_dots, spans
-from effop_cli.linalg.conjugate_gradients import solve_definite
-from effop_cli.linalg.constructions import independent_directions
-from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms
-from effop_cli.linalg.partition import DiagonalPartition
+from effop_cli.effective.problem import ZERO_EIGENVALUE, TagProblem
+from effop_cli.effective.self_consistent import self_consistent_values
+from effop_cli.errors import counted
+from effop_cli.linalg import limits
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
+from effop_cli.linalg.constructions import gram_rank
+from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
+from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.ranking import best
-from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent
-from effop_cli.linalg.solver_choice import can_diagonalise
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings.checks import rows_wanted
-from effop_cli.settings.solver import TIGHT_TOLERANCE, SpectrumOptions, solver_settings
+from effop_cli.settings.solver import TIGHT_TOLERANCE, Method, SpectrumOptions, solver_settings
 
 _COLUMNS = ("index", "full", "effective", "error", "residual", "tag_share", "tags", "terms")
 _NAMING_TAGS, _NAMING_TERMS = 3, 5
+_NAMING_SHARE = 0.2  # of the largest weight, below which a name says little about the mode
+_ROUNDING = 1e-9
+_QUICK_TAGS = 200  # up to here, finding every mode takes no time worth saving
+
+
+class _Comparison(NamedTuple):
+    """The eigenpairs of G, the operator's values for them, and what to report of the operator."""
+
+    pairs: Eigenpairs
+    effective: Array
+    chosen: dict[str, Any]
+    summary: dict[str, Any]
+    note: str
 
 
 def spectrum(model: Model, *, top: int | None = None, **options: Any) -> Result:
-    """Compare the largest eigenvalues of G, one for each independent tag, with the operator's."""
-    settings = solver_settings(options, SpectrumOptions)
-    construction = choose_construction(model, settings, "des-cloizeaux")
-    settings, problem = construction.settings, construction.problem(model, TIGHT_TOLERANCE)
-    problem.require_few_tags("The spectrum")
-    modes = independent_directions(problem.partition.visible.columns()).shape[1]
-    wanted = rows_wanted(top or 0, modes)
-    chosen = construction.chosen(problem) | {"top": top or 0}
-    summary: dict[str, Any] = {"lambda": None, "overlap": None}
-    if isinstance(construction, LambdaFree):
-        free, pairs = construction.with_eigenpairs(problem)
-        pairs, effective = pairs.first(wanted), free.eigenvalues[:wanted]
-        summary["overlap"] = free.overlap
-        note = f"The {settings.method} operator has these eigenvalues by construction."
-    elif isinstance(construction, Feshbach) and settings.lambda_ is settings.lambda_index is None:
-        pairs = problem.eigenpairs(wanted)
-        effective, chosen["lambda_index"] = _self_consistent_values(problem, pairs), None
-        note = "Each row takes the operator at its own eigenvalue."
-    else:
-        operator, pairs = construction.operator(problem), problem.eigenpairs(wanted)
-        effective = np.linalg.eigvalsh(operator.effective.whole())[::-1][:wanted]
-        summary["lambda"], chosen = operator.summary["lambda"], chosen | operator.chosen
-        note = "One operator at a fixed λ reproduces at most the eigenvalue λ, not the others."
-        note = note if settings.method else f"This operator hides {settings.hidden}, not text."
-    rows = _rows(problem, pairs, effective)
+    """Show the main themes of a collection, and check the operator against the whole problem.
+
+    Each theme is an eigenvector of the matrix of tags and text. Its eigenvalue is given twice: as
+    that matrix has it, and as the operator on the tags alone reproduces it.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    top
+        How many of the largest eigenvalues to find. By default, one for each independent tag.
+    **options
+        The operator's options, as for `tags`, but for `score`.
+
+    Returns
+    -------
+    Result
+        Rows of `index, full, effective, error, residual, tag_share, tags, terms`, largest first.
+
+    Examples
+    --------
+    >>> model = effop_cli.load("corpus/")
+    >>> [row["index"] for row in effop_cli.spectrum(model, top=3)]
+    [1, 2, 3]
+    """
+    settings, tags = solver_settings(options, SpectrumOptions), len(model.require_tags().names)
+    asked = rows_wanted(top or 0, tags)
+    construction = choose_construction(settings, _default_method(asked, tags))
+    problem = construction.problem(model, TIGHT_TOLERANCE)
+    if asked > limits.DENSE_TAGS:
+        problem.require_few_tags("A whole spectrum", ", or ask for a few modes with `top`")
+    modes = None  # counting them is dense in the tags
+    if len(problem.tags) <= limits.DENSE_TAGS:
+        modes = gram_rank(problem.partition.visible.columns())
+    comparison = _compare(construction, problem, min(asked, modes or len(problem.tags)))
+    rows = _rows(problem, comparison.pairs, comparison.effective)
+    summary = {"lambda": None, "overlap": None} | comparison.summary
     summary |= {
         "modes": modes,
-        "dependent_tags": len(problem.tags) - modes,
+        "dependent_tags": modes and len(problem.tags) - modes,
         "error": max((row[3] for row in rows if row[3] is not None), default=None),
         "residual": max(row[4] for row in rows),
     }
-    notes = [note, f"The largest residual of an eigenpair is {summary['residual']:.1e}."]
+    notes = [comparison.note, f"The largest residual of an eigenpair is {summary['residual']:.1e}."]
     if summary["dependent_tags"]:
         notes.append(f"Dependent tags add {counted(summary['dependent_tags'], 'eigenvalue')} 0.")
     layout = Layout(
         title="Spectrum", omit=("residual", "tag_share"), notes=(" ".join(notes),), head=20
     )
+    chosen = comparison.chosen | {"top": top or 0}
     return answer(model, "spectrum", _COLUMNS, rows, layout, chosen, summary)
+
+
+def _default_method(asked: int, tags: int) -> Method:
+    """Des Cloizeaux's operator is made of every mode, and Feshbach's only of those asked for."""
+    is_quick = tags <= min(_QUICK_TAGS, limits.DENSE_TAGS)
+    return "des-cloizeaux" if is_quick or asked == tags else "feshbach"
+
+
+def _compare(construction: Construction, problem: TagProblem, count: int) -> _Comparison:
+    settings, chosen = construction.settings, construction.chosen(problem)
+    if isinstance(construction, LambdaFree):
+        free, pairs = construction.with_eigenpairs(problem)
+        note = f"The {settings.method} operator has these eigenvalues by construction."
+        summary = {"overlap": free.overlap}
+        return _Comparison(pairs.first(count), free.eigenvalues[:count], chosen, summary, note)
+    pairs = problem.eigenpairs(count)
+    pairs = pairs.first(int((pairs.values > ZERO_EIGENVALUE * pairs.values[0]).sum()))
+    if not isinstance(construction, Feshbach):
+        note = f"This operator hides {settings.hidden}, not text."
+    elif settings.lambda_ is None and settings.lambda_index is None:
+        note = "Each row takes the operator at its own eigenvalue."
+        values = self_consistent_values(problem, pairs)
+        return _Comparison(pairs, values, chosen | {"lambda_index": None}, {}, note)
+    else:
+        note = "One operator at a fixed λ reproduces at most the eigenvalue λ, not the others."
+    operator = construction.operator(problem)
+    effective = block_operator((len(problem.tags),) * 2, operator.effective.times)
+    values = top_eigenpairs(effective, len(pairs.values), problem.tol, settings.seed).values
+    return _Comparison(pairs, values, operator.chosen, {"lambda": operator.summary["lambda"]}, note)
 
 
 def _rows(problem: TagProblem, pairs: Eigenpairs, effective: Array) -> list[Row]:
     size, whole = len(problem.tags), problem.unreduced.whole
     errors = cells(np.abs(effective - pairs.values) / pairs.values[0])
+    names = problem.hidden.names
+    is_named = np.array([name is not None for name in names])
     rows: list[Row] = []
     for span in spans(len(pairs.values), BLOCK_WIDTH):
         values, x_p = pairs.values[span], pairs.vectors[:size, span].astype(float)
@@ -79,6 +136,7 @@ def _rows(problem: TagProblem, pairs: Eigenpairs, effective: Array) -> list[Row]
         residuals = residual_norms(whole, values, vectors) / values
         for i, vector in enumerate(vectors.T, span.start):
             vector = vector * np.sign(vector[best(np.abs(vector[:size]), 1)[0]] or 1)
+            on_tags, on_hidden = vector[:size], vector[size:]
             rows.append(
                 (
                     i + 1,
@@ -86,9 +144,9 @@ def _rows(problem: TagProblem, pairs: Eigenpairs, effective: Array) -> list[Row]
                     cells(effective[i : i + 1])[0],
                     errors[i],
                     float(residuals[i - span.start]),
-                    min(float(vector[:size] @ vector[:size]), 1.0),
-                    _leading(vector[:size], problem.names, _NAMING_TAGS),
-                    _leading(vector[size:], problem.hidden.names, _NAMING_TERMS),
+                    min(float(on_tags @ on_tags), 1.0),
+                    _leading(on_tags, problem.names, _NAMING_TAGS),
+                    _leading(on_hidden * is_named[: len(on_hidden)], names, _NAMING_TERMS),
                 )
             )
     return rows
@@ -96,44 +154,5 @@ def _rows(problem: TagProblem, pairs: Eigenpairs, effective: Array) -> list[Row]
 
 def _leading(weights: Array, names: Sequence[str | None], most: int) -> list[str | None]:
     """Name the largest weights on the side of the mode where its leading tag is."""
-    floor = max(0.2 * weights.max(initial=0), 1e-9)
+    floor = max(_NAMING_SHARE * weights.max(initial=0), _ROUNDING)
     return [names[i] for i in best(weights, most) if weights[i] >= floor]
-
-
-def _self_consistent_values(problem: TagProblem, pairs: Eigenpairs) -> Array:
-    """Return the eigenvalue of X_eff(λ) nearest to each λ, or NaN where it cannot be had."""
-    partition, damping, size = problem.partition, problem.settings.damping, len(problem.tags)
-    found, pending = np.full(len(pairs.values), np.nan), np.arange(len(pairs.values))
-    if not isinstance(partition, DiagonalPartition) and not damping:
-        top = partition.largest_pole(1e-6, problem.settings.seed)
-        above = int((pairs.values > top * (1 + NEAR_POLE)).sum())
-        for span in spans(above, BLOCK_WIDTH):
-            found[span] = _quotients(problem, pairs.values[span], pairs.vectors[:size, span])
-        pending = pending[above:]
-    diagonal = partition.diagonalised() if len(pending) and can_diagonalise(partition) else None
-    for mode in pending if diagonal else ():
-        assert diagonal
-        try:
-            resolvent = DiagonalResolvent(diagonal, float(pairs.values[mode]), damping, 0.0)
-        except NumericalError:
-            continue
-        values = np.linalg.eigvalsh(diagonal.visible.columns() + resolvent.mediated())
-        found[mode] = values[np.argmin(np.abs(values - pairs.values[mode]))]
-        problem.model.listener.progress("Hiding the text", int(mode) + 1, len(found))
-    if missing := int(np.isnan(found).sum()):
-        cause = (
-            "on a pole, where there is no operator. Try `damping` or `method='des-cloizeaux'`"
-            if diagonal
-            else "where the operator takes a dense solve, too large here. Add `rank=400`"
-        )
-        problem.model.listener.warning(f"Null for {counted(missing, 'eigenvalue')} {cause}.")
-    return found
-
-
-def _quotients(problem: TagProblem, shifts: Array, x_p: Array) -> Array:
-    """x_P is the eigenvector of X_eff(λ), so its Rayleigh quotient gives the value in one solve."""
-    partition, x_p = problem.partition, x_p.astype(float)
-    y = partition.coupling.times(x_p)
-    x_q, _ = solve_definite(lambda x: shifts * x - partition.hidden @ x, y, problem.tol)
-    quadratic = column_dots(x_p, partition.visible.times(x_p)) + column_dots(y, x_q)
-    return np.asarray(quadratic / column_dots(x_p, x_p))

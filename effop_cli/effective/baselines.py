@@ -8,7 +8,7 @@ from effop_cli.effective.hidden_text import HiddenText, IgnoredText
 from effop_cli.effective.operator import TagOperator, direct_part
 from effop_cli.effective.problem import ZERO_EIGENVALUE, TagProblem
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.row_matrix import FactoredMatrix, RowMatrix
+from effop_cli.linalg.row_matrix import ConstantMatrix, FactoredMatrix
 from effop_cli.model.model import Model
 
 
@@ -25,7 +25,7 @@ class _Baseline(Construction):
         return scaling.against_text(float(self.settings.tag_weight), problem)
 
     def operator(self, problem: TagProblem) -> TagOperator:
-        nothing = RowMatrix.constant(len(problem.tags), 0.0)
+        nothing = ConstantMatrix(len(problem.tags), 0.0)
         return TagOperator(problem, nothing, self.chosen(problem))
 
 

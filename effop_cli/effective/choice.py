@@ -6,8 +6,6 @@ from effop_cli.effective.baselines import CoOccurrence, Denoised
 from effop_cli.effective.construction import RESOLVENT_KEYWORDS, Construction, given_options
 from effop_cli.effective.feshbach import Feshbach
 from effop_cli.effective.lambda_free import Bloch, DesCloizeaux
-from effop_cli.linalg import limits
-from effop_cli.model.model import Model
 from effop_cli.settings.solver import Hidden, Method, SolverSettings
 
 _BASELINES: dict[Hidden, type[Construction]] = {"noise": Denoised, "none": CoOccurrence}
@@ -18,26 +16,11 @@ _METHODS: dict[Method, type[Construction]] = {
 }
 
 
-def choose_construction(
-    model: Model, settings: SolverSettings, default: Method = "feshbach"
-) -> Construction:
+def choose_construction(settings: SolverSettings, default: Method = "feshbach") -> Construction:
     """Without a method, an option of the resolvent implies Feshbach's, and else `default` holds."""
     if settings.hidden in _BASELINES:
         return _BASELINES[settings.hidden](settings)
     given = given_options(settings)
     wants_resolvent = any(given[keyword] is not None for keyword in RESOLVENT_KEYWORDS)
     method = settings.method or ("feshbach" if wants_resolvent else default)
-    tags = len(model.require_tags().names)
-    if (
-        tags > limits.DENSE_TAGS
-        and method == "feshbach"
-        and not (settings.rank or settings.visible)
-    ):
-        model.text.require_terms()
-        rank = min(model.text.default_rank, *model.text.matrix.shape)
-        model.listener.warning(
-            f"{tags:,} tags are past the {limits.DENSE_TAGS:,} that a dense operator takes, so the"
-            f" text is cut to `rank={rank}` and the operator is computed in blocks."
-        )
-        settings = replace(settings, rank=rank)
     return _METHODS[method](replace(settings, method=method))

@@ -8,10 +8,8 @@ from effop_cli.effective.operator import FeshbachOperator
 from effop_cli.effective.problem import ZERO_EIGENVALUE, TagProblem
 from effop_cli.effective.selection import FEW_TAGS
 from effop_cli.errors import NumericalError, UsageError
-from effop_cli.linalg import limits
-from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent, NoInverse, Resolvent, on_a_pole
-from effop_cli.linalg.row_matrix import FactoredMatrix, RowMatrix
-from effop_cli.linalg.solver_choice import choose_resolvent
+from effop_cli.linalg.resolvent import NEAR_POLE, NoInverse, Resolvent, on_a_pole
+from effop_cli.linalg.solver_choice import choose_mediated, choose_resolvent
 from effop_cli.settings.solver import TIGHT_TOLERANCE, Score
 
 
@@ -19,16 +17,9 @@ class Feshbach(Construction):
     UNUSED = ()
 
     def operator(self, problem: TagProblem) -> FeshbachOperator:
-        if problem.text.rank == "full":
-            problem.require_few_tags("The operator on all of the text", ", or give `rank`")
         resolvent = self.resolvent(problem)
-        mediated: RowMatrix
-        if len(problem.tags) > limits.DENSE_TAGS and isinstance(resolvent, DiagonalResolvent):
-            mediated = FactoredMatrix(resolvent.partition.coupling.columns().T, resolvent.diagonal)
-        else:
-            problem.require_few_tags("An operator with so many hidden tags")
-            progress = partial(problem.model.listener.progress, "Hiding the text")
-            mediated = RowMatrix.dense(resolvent.mediated(progress))
+        progress = partial(problem.model.listener.progress, "Hiding the text")
+        mediated = choose_mediated(resolvent, problem.tol, self.settings.seed, progress)
         return FeshbachOperator(
             problem, mediated, self.chosen(problem), problem.text.residual, resolvent=resolvent
         )
@@ -59,7 +50,7 @@ class Feshbach(Construction):
         too_few_to_centre = not problem.centred and self.settings.tag_weight != "raw"
         if too_few_to_centre or len(problem.tags) < FEW_TAGS:
             return "mediated"
-        return "blend" if len(problem.tags) <= limits.DENSE_TAGS else "profile"
+        return "blend"
 
     def chosen(self, problem: TagProblem) -> dict[str, Any]:
         index = (self.settings.lambda_index or 1) if self.settings.lambda_ is None else None

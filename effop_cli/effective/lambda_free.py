@@ -11,7 +11,7 @@ from effop_cli.linalg.constructions import (
     independent_directions,
 )
 from effop_cli.linalg.eigenpairs import Eigenpairs
-from effop_cli.linalg.row_matrix import RowMatrix
+from effop_cli.linalg.row_matrix import DenseMatrix
 from effop_cli.settings.solver import TIGHT_TOLERANCE, Method
 
 _REMEDY = "A larger `tag_weight` may help."
@@ -22,7 +22,7 @@ class LambdaFree(Construction):
 
     def operator(self, problem: TagProblem) -> TagOperator:
         free, pairs = self.with_eigenpairs(problem)
-        mediated = RowMatrix.dense(free.matrix).plus(direct_part(problem), -1)
+        mediated = DenseMatrix(free.matrix).plus(direct_part(problem), -1)
         return TagOperator(problem, mediated, self.chosen(problem), pairs.residual, free.overlap)
 
     def with_eigenpairs(self, problem: TagProblem) -> tuple[FreeOperator, Eigenpairs]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from effop_cli.effective.problem import TagProblem
 from effop_cli.linalg.resolvent import Resolvent
-from effop_cli.linalg.row_matrix import RowMatrix
+from effop_cli.linalg.row_matrix import CentredRows, RowMatrix
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,4 @@ class FeshbachOperator(TagOperator):
 
 
 def direct_part(problem: TagProblem) -> RowMatrix:
-    visible = problem.partition.visible
-    return RowMatrix(
-        lambda rows, columns: visible.part(columns, rows).columns().T, visible.diagonal()
-    )
+    return CentredRows(problem.partition.visible)

@@ -16,13 +16,11 @@ from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
-from effop_cli.linalg.partition import Partition
+from effop_cli.linalg.partition import POLE_TOLERANCE, Partition
 from effop_cli.model.model import Model
 from effop_cli.settings.solver import SolverSettings
 
 ZERO_EIGENVALUE = 1e-12  # a share of the largest, below which there is only rounding
-
-_POLE_TOLERANCE = 1e-4  # an eigenvalue's error is the square of this, and float32 reaches it
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ class TagProblem(TagSelection):
     @property
     def pole_tol(self) -> float:
         """The residual at which the largest eigenvalue of a matrix is as good as exact."""
-        return min(self.tol, _POLE_TOLERANCE)
+        return min(self.tol, POLE_TOLERANCE)
 
     @property
     def chosen(self) -> dict[str, Any]:

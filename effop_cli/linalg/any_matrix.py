@@ -15,7 +15,7 @@ from effop_cli.linalg.constructions import caveats, free_operator, independent_d
 from effop_cli.linalg.eigenpairs import top_eigenpairs
 from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.partition import Partition
-from effop_cli.linalg.solver_choice import choose_resolvent
+from effop_cli.linalg.solver_choice import choose_resolvent, held
 from effop_cli.settings.checks import refuse_given
 from effop_cli.settings.solver import TIGHT_TOLERANCE, Method, SolverSettings
 
@@ -61,7 +61,8 @@ def effective_operator(
     if method != "feshbach":
         given = {"lambda_": lambda_, "lambda_index": lambda_index, "damping": damping or None}
         refuse_given(given, given, f"to `method='{method}'`")
-        span = independent_directions(direct @ direct + partition.coupling.gram())
+        coupling = partition.coupling.columns()
+        span = independent_directions(direct @ direct + coupling.T @ coupling)
         if not span.shape[1]:
             raise UsageError("The visible rows of the matrix are all zero.")
         pairs = top_eigenpairs(whole, min(span.shape[1] + 1, whole.shape[0]), tol, seed)
@@ -81,7 +82,7 @@ def effective_operator(
             resolvent = choose_resolvent(
                 partition, lambda_, damping, tol, seed, is_semidefinite=False
             )
-            mediated = resolvent.mediated()
+            mediated = held(resolvent.mediated()).whole()
             residual = max(residual, resolvent.error)
     return EffectiveOperator(
         effective=direct + mediated,

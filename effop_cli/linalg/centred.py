@@ -1,17 +1,15 @@
 """A matrix minus a rank-one term: how centred tags stay sparse."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, Precision, spans
-from effop_cli.linalg.operators import Progress, Sparse, densified
-
-_FILLED_SHARE = 1 / 16  # BLAS is about 16² times as fast as a sparse product, for each entry
-_ROWS_AT_ONCE = 2048
+from effop_cli.kernels.products import SparseRows
+from effop_cli.linalg.arrays import Array, Precision
+from effop_cli.linalg.operators import Sparse, densified
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class CentredMatrix:
     right: Array
 
     @classmethod
-    def plain(cls, base: Array) -> Self:
+    def plain(cls, base: Array | Sparse) -> Self:
         return cls(base, np.zeros(base.shape[0]), np.zeros(base.shape[1]))
 
     @property
@@ -31,10 +29,26 @@ class CentredMatrix:
         return len(self.left), len(self.right)
 
     def times(self, block: Array) -> Array:
-        return np.asarray(self.base @ block - np.outer(self.left, self.right @ block))
+        block = np.asarray(block, float)
+        is_dense = isinstance(self.base, np.ndarray)
+        product = self.base @ block if is_dense else self._by_rows.times(block)
+        product -= np.outer(self.left, self.right @ block)
+        return np.asarray(product)
 
-    def transposed_times(self, block: Array) -> Array:
-        return np.asarray(self.base.T @ block - np.outer(self.right, self.left @ block))
+    def transposed_times(self, block: Array, dtype: Precision = np.float64) -> Array:
+        """Centring can cancel digits, so float32 is only for a rough answer."""
+        block = np.asarray(block, dtype)
+        is_dense = isinstance(self.base, np.ndarray)
+        product = self.base.T @ block if is_dense else self._by_columns.times(block)
+        product -= np.outer(self.right, self.left.astype(dtype) @ block)
+        return np.asarray(product)
+
+    def entries(self, rows: Array, columns: Array) -> Array:
+        """Return the entry for each pair of a row and a column."""
+        if not len(rows):
+            return np.zeros(0)
+        base = self.base if isinstance(self.base, np.ndarray) else self.base.sorted_indices()
+        return np.asarray(densified(base[rows, columns]) - self.left[rows] * self.right[columns])
 
     def columns(self, chosen: slice | Array = slice(None)) -> Array:
         return np.asarray(densified(self.base[:, chosen]) - np.outer(self.left, self.right[chosen]))
@@ -46,23 +60,8 @@ class CentredMatrix:
         squares = (self.base * self.base).sum(axis=0) - 2 * self.right * (self.left @ self.base)
         return np.asarray(squares + self.right**2 * (self.left @ self.left))
 
-    def gram(self) -> Array:
-        """Return `selfᵀ self` without making `self` dense."""
-        return self._centred(_gram(self.base), self.left)
-
-    def around(self, operator: LinearOperator, dtype: Precision, progress: Progress) -> Array:
-        """Return `selfᵀ A self` for a symmetric A. Each block of columns fills one triangle."""
-        size, base = self.shape[1], self.base.astype(dtype)
-        product = np.empty((size, size))
-        for part in spans(size, BLOCK_WIDTH // 2):
-            block = base[:, part] if isinstance(base, np.ndarray) else base[:, part].tocsr()
-            lower = base[:, part.start :].T @ (operator @ densified(block))
-            product[part.start :, part], product[part, part.start :] = lower, lower.T
-            progress(part.stop, size)
-        return self._centred(product, np.asarray(operator @ self.left))
-
     def transposed(self) -> Self:
-        return type(self)(_by_columns(self.base.T), self.right, self.left)
+        return type(self)(_in_columns(self.base.T), self.right, self.left)
 
     def part(self, rows: slice | Array, columns: slice | Array) -> Self:
         return type(self)(self.base[:, columns][rows], self.left[rows], self.right[columns])
@@ -70,9 +69,9 @@ class CentredMatrix:
     def scaled(self, rows: Array | None, columns: Array) -> Self:
         base = self.base @ sparse.diags_array(columns)
         if rows is None:
-            return type(self)(_by_columns(base), self.left, self.right * columns)
+            return type(self)(_in_columns(base), self.left, self.right * columns)
         base = sparse.diags_array(rows) @ base
-        return type(self)(_by_columns(base), self.left * rows, self.right * columns)
+        return type(self)(_in_columns(base), self.left * rows, self.right * columns)
 
     def in_basis(self, basis: Array) -> Self:
         """Return `basisᵀ self`, for dense orthonormal columns."""
@@ -84,27 +83,14 @@ class CentredMatrix:
         base = sparse.vstack([sparse.csc_array(m.base) for m in (self, other)], format="csc")
         return type(self)(base, np.concatenate([self.left, other.left]), self.right)
 
-    def _centred(self, product: Array, left_image: Array) -> Array:
-        """Turn `baseᵀ A base` into `selfᵀ A self` in place, given `A left`."""
-        cross = self.base.T @ left_image - self.right * (self.left @ left_image) / 2
-        product -= np.outer(cross, self.right)
-        product -= np.outer(self.right, cross)
-        return product
+    @cached_property
+    def _by_rows(self) -> SparseRows:
+        return SparseRows(self.base)
+
+    @cached_property
+    def _by_columns(self) -> SparseRows:
+        return SparseRows(self.base.T)
 
 
-def _by_columns(base: Array | Sparse) -> Array | Sparse:
+def _in_columns(base: Array | Sparse) -> Array | Sparse:
     return base if isinstance(base, np.ndarray) else base.tocsc()
-
-
-def _gram(base: Array | Sparse) -> Array:
-    """Multiply the well-filled rows as dense blocks: they are few, and hold most of the work."""
-    if isinstance(base, np.ndarray):
-        return base.T @ base
-    by_rows = base.tocsr()
-    filled = np.diff(by_rows.indptr) > base.shape[1] * _FILLED_SHARE
-    thin, thick = by_rows[~filled], by_rows[filled]
-    gram = densified(thin.T @ thin)
-    for start in range(0, thick.shape[0], _ROWS_AT_ONCE):
-        block = thick[start : start + _ROWS_AT_ONCE].toarray()
-        gram += block.T @ block
-    return gram

@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import lapack
 
 from effop_cli.errors import NumericalError
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import dense_eigenpairs
 from effop_cli.linalg.svd import numerical_rank
 
+# The errors of the eigenvectors are divided by the overlap, and start near 1e-9.
 WEAK_OVERLAP = 1e-6
 SINGULAR_OVERLAP = 1e-8
+
+_ROUNDING_MARGIN = 100  # centring cancels digits before the Gram matrix is formed
+_TIE = 1e-6  # eigenvalues closer than this share are as good as equal
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,13 @@ class FreeOperator:
 def independent_directions(gram: Array) -> Array:
     """Return an orthonormal basis (p, r) for the range of a Gram matrix."""
     squares, vectors = dense_eigenpairs(gram)
-    return vectors[:, : numerical_rank(squares, 100 * len(gram))]
+    return vectors[:, : numerical_rank(squares, _ROUNDING_MARGIN * len(gram))]
+
+
+def gram_rank(gram: Array) -> int:
+    """Count the independent directions, which is far cheaper than finding them."""
+    noise = _ROUNDING_MARGIN * len(gram) * np.finfo(float).eps * np.abs(gram).sum(axis=1).max()
+    return int(lapack.dpstrf(gram, tol=noise)[2])
 
 
 def free_operator(method: str, values: Array, u_p: Array, span: Array) -> FreeOperator:
@@ -59,7 +70,7 @@ def caveats(operator: FreeOperator, values: Array, tol: float) -> list[str]:
             " operator's entries are unreliable."
         )
     kept = len(operator.eigenvalues)
-    if len(values) > kept and values[kept - 1] - values[kept] <= min(tol, 1e-6) * abs(values[kept]):
+    if len(values) > kept and values[kept - 1] - values[kept] <= min(tol, _TIE) * abs(values[kept]):
         found.append(
             f"The last eigenvalue kept, {values[kept]:.6g}, is repeated past the cut, so this"
             " operator is one of many with the same spectrum."

@@ -17,3 +17,6 @@ DENSE_TAGS = 5000
 
 # Inside the hidden spectrum no iterative solver is safe, so a minute of LAPACK is worth the wait.
 DENSE_HIDDEN = 6000
+
+# With fewer tags than this, a solve for each costs little more than trying a sketch of the text.
+SKETCHED_TAGS = 400

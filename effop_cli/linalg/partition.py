@@ -1,7 +1,7 @@
 """A symmetric matrix G, split into visible variables P and hidden ones Q."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,8 @@ from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import dense_eigenpairs, top_eigenpairs
 from effop_cli.linalg.operators import as_dense, block_operator
 from effop_cli.linalg.svd import Eigenbasis
+
+POLE_TOLERANCE = 1e-4  # an eigenvalue's error is the square of this, and float32 reaches it
 
 
 def _unchanged(block: Array) -> Array:
@@ -29,6 +31,8 @@ class Partition:
     coupling: CentredMatrix
     hidden: LinearOperator
     lifted: Callable[[Array], Array] = _unchanged
+    # By tolerance and seed. `scaled` leaves G_QQ as it is, and so passes these on.
+    _largest_poles: dict[tuple[float, int], float] = field(default_factory=dict)
 
     @property
     def whole(self) -> LinearOperator:
@@ -52,7 +56,10 @@ class Partition:
         return self.in_eigenbasis(Eigenbasis(*dense_eigenpairs(as_dense(self.hidden))))
 
     def largest_pole(self, tol: float, seed: int) -> float:
-        return float(top_eigenpairs(self.hidden, 1, tol, seed).values[0])
+        if (tol, seed) not in self._largest_poles:
+            top = top_eigenpairs(self.hidden, 1, tol, seed)
+            self._largest_poles[tol, seed] = float(top.values[0])
+        return self._largest_poles[tol, seed]
 
     def scaled(self, factors: Array) -> Self:
         """Multiply each visible variable's row of X, where G = X Xᵀ."""

@@ -1,55 +1,121 @@
-"""A square matrix that yields blocks of rows, so that it need never be held whole."""
+"""Square matrices that yield blocks of rows, so that they need never be held whole."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
 from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.centred import CentredMatrix
 
 Rows = slice | Array
 
+EVERY = slice(None)
 
-class RowMatrix:
-    """`block` gives the entries in some rows and some columns."""
 
-    def __init__(self, block: Callable[[Rows, Rows], Array], diagonal: Array) -> None:
-        self.block, self.diagonal = block, diagonal
+class RowMatrix(ABC):
+    """A (size, size) matrix. Callers may change a block that they are given."""
 
-    @staticmethod
-    def dense(matrix: Array) -> "RowMatrix":
-        return RowMatrix(lambda rows, columns: matrix[rows][:, columns], matrix.diagonal())
+    size: int
 
-    @staticmethod
-    def constant(size: int, value: float) -> "RowMatrix":
-        return RowMatrix.dense(np.broadcast_to(value, (size, size)))
+    @abstractmethod
+    def block(self, rows: Rows, columns: Rows) -> Array: ...
 
     def rows(self, rows: Rows) -> Array:
-        return self.block(rows, slice(None))
+        return self.block(rows, EVERY)
 
     def whole(self) -> Array:
-        return self.rows(slice(None))
+        return self.rows(EVERY)
+
+    @cached_property
+    def diagonal(self) -> Array:
+        return self._diagonal()
 
     def entries(self, rows: Array, columns: Array) -> Array:
         """Return the entry for each pair of a row and a column, which are flat arrays."""
         found, order = np.empty(len(rows)), np.argsort(rows, kind="stable")
         distinct, starts = np.unique(rows[order], return_index=True)
         starts = np.append(starts, len(rows))
-        for span in row_spans(len(distinct), len(self.diagonal)):
+        for span in row_spans(len(distinct), self.size):
             pairs = order[starts[span.start] : starts[span.stop]]
             used, across = np.unique(columns[pairs], return_inverse=True)
             down = np.searchsorted(distinct[span], rows[pairs])
             found[pairs] = self.block(distinct[span], used)[down, across]
         return found
 
-    def plus(self, other: "RowMatrix", sign: float = 1.0) -> "RowMatrix":
-        diagonal = self.diagonal + sign * other.diagonal
-        return RowMatrix(lambda *at: self.block(*at) + sign * other.block(*at), diagonal)
+    def times(self, block: Array) -> Array:
+        return np.vstack([self.rows(span) @ block for span in row_spans(self.size, self.size)])
+
+    def plus(self, other: "RowMatrix", factor: float = 1.0) -> "RowMatrix":
+        return _Sum(self, other, factor)
+
+    def _diagonal(self) -> Array:
+        every = np.arange(self.size)
+        return self.entries(every, every)
+
+
+class DenseMatrix(RowMatrix):
+    def __init__(self, matrix: Array) -> None:
+        self._matrix, self.size = matrix, len(matrix)
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        if isinstance(rows, slice) or isinstance(columns, slice):
+            return np.array(self._matrix[rows, columns])
+        return np.asarray(self._matrix[np.ix_(rows, columns)])
+
+    def entries(self, rows: Array, columns: Array) -> Array:
+        return np.asarray(self._matrix[rows, columns], float)
+
+
+class ConstantMatrix(DenseMatrix):
+    def __init__(self, size: int, value: float) -> None:
+        super().__init__(np.broadcast_to(value, (size, size)))
 
 
 class FactoredMatrix(RowMatrix):
-    """`factor diag(weights) factorᵀ`, for a (p, k) factor."""
+    """`factor diag(weights) factorᵀ`, for a (size, k) factor."""
 
     def __init__(self, factor: Array, weights: Array) -> None:
-        self.factor, self.weights = factor, weights
-        diagonal = np.einsum("ij,ij->i", factor * weights, factor)
-        super().__init__(lambda rows, columns: factor[rows] * weights @ factor[columns].T, diagonal)
+        self._factor, self._weights, self.size = factor, weights, len(factor)
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        return np.asarray(self._factor[rows] * self._weights @ self._factor[columns].T)
+
+    def times(self, block: Array) -> Array:
+        return np.asarray(self._factor @ (self._weights[:, None] * (self._factor.T @ block)))
+
+    def _diagonal(self) -> Array:
+        return np.asarray(np.einsum("ij,ij,j->i", self._factor, self._factor, self._weights))
+
+
+class CentredRows(RowMatrix):
+    """A symmetric `CentredMatrix`."""
+
+    def __init__(self, matrix: CentredMatrix) -> None:
+        self._matrix, self.size = matrix, matrix.shape[0]
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        # Its columns are the cheap way in, and serve as rows.
+        return self._matrix.part(columns, rows).transposed().columns()
+
+    def entries(self, rows: Array, columns: Array) -> Array:
+        return self._matrix.entries(columns, rows)
+
+    def times(self, block: Array) -> Array:
+        return self._matrix.times(block)
+
+
+class _Sum(RowMatrix):
+    """`first + factor · second`."""
+
+    def __init__(self, first: RowMatrix, second: RowMatrix, factor: float) -> None:
+        self._first, self._second, self._factor, self.size = first, second, factor, first.size
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        return self._first.block(rows, columns) + self._factor * self._second.block(rows, columns)
+
+    def times(self, block: Array) -> Array:
+        return self._first.times(block) + self._factor * self._second.times(block)
+
+    def _diagonal(self) -> Array:
+        return self._first.diagonal + self._factor * self._second.diagonal

@@ -1,25 +1,20 @@
-"""The one place that decides how λ − G_QQ is inverted."""
+"""The one place that decides how λ − G_QQ is inverted, and how the mediated part is held."""
 
-from dataclasses import replace
-
-import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg import limits
-from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
-from effop_cli.linalg.operators import block_operator
-from effop_cli.linalg.partition import Partition
-from effop_cli.linalg.resolvent import (
-    NEAR_POLE,
-    DiagonalResolvent,
-    IterativeResolvent,
-    NoInverse,
-    Resolvent,
-)
+from effop_cli.linalg.eigenpairs import top_eigenpairs
+from effop_cli.linalg.iterative_resolvents import GradientResolvent, SeriesResolvent
+from effop_cli.linalg.operators import Progress, block_operator
+from effop_cli.linalg.partition import POLE_TOLERANCE, Partition
+from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent, NoInverse, Resolvent
+from effop_cli.linalg.row_matrix import DenseMatrix, RowMatrix
+from effop_cli.linalg.sketch import sketched_mediated
 from effop_cli.settings.solver import TIGHT_TOLERANCE
 
-_FEW_POLES, _MANY_POLES = 4, 32
 _FLOOR_TOLERANCE = 1e-3  # the far end of the spectrum is only a bound, so it is found roughly
+_SERIES_DISTANCE = 2  # widths of the spectrum above it, from where each term gains fivefold
+_SKETCH_TOLERANCE = 1e-4  # a sketch is in float32, which reaches no further
 
 
 def choose_resolvent(
@@ -36,17 +31,18 @@ def choose_resolvent(
         diagonal = partition.diagonalised()
         floor = 0.0 if is_semidefinite else float(diagonal.poles[-1])
         return DiagonalResolvent(diagonal, shift, damping, floor)
-    top = _poles_to_take_out(partition.hidden, shift, tol, seed)
-    ceiling = float(top.values[0])
+    ceiling = partition.largest_pole(min(tol, POLE_TOLERANCE), seed)
     floor = 0.0 if is_semidefinite else _floor(partition.hidden, ceiling, seed)
-    if shift < floor or shift > ceiling + NEAR_POLE * abs(ceiling):
-        return IterativeResolvent(partition, shift, damping, top, floor, tol)
+    is_outside = shift < floor or shift > ceiling + NEAR_POLE * abs(ceiling)
+    if is_outside and not damping and shift > ceiling + _SERIES_DISTANCE * (ceiling - floor):
+        return SeriesResolvent(partition, shift, (floor, ceiling), tol, seed)
+    if is_outside:
+        return GradientResolvent(partition, shift, damping, (floor, ceiling), tol)
     if can_diagonalise(partition):
         return DiagonalResolvent(partition.diagonalised(), shift, damping, floor)
     if damping or shift > ceiling:
-        tight = top_eigenpairs(partition.hidden, 1, TIGHT_TOLERANCE, seed)
-        top = replace(top, values=np.concatenate([tight.values, top.values[1:]]))
-        return IterativeResolvent(partition, shift, damping, top, floor, tol)
+        ceiling = partition.largest_pole(TIGHT_TOLERANCE, seed)
+        return GradientResolvent(partition, shift, damping, (floor, ceiling), tol)
     raise NoInverse(
         f"λ = {shift:.6g} lies inside the hidden spectrum, which takes a dense solve, and its size"
         f" of {partition.dense_size:,} is past the limit of {limits.DENSE_HIDDEN:,}."
@@ -54,16 +50,27 @@ def choose_resolvent(
     )
 
 
+def choose_mediated(resolvent: Resolvent, tol: float, seed: int, progress: Progress) -> RowMatrix:
+    """Sketch a semidefinite G_QQ where that is cheaper than solving. Hold the result if it fits."""
+    mediated, partition = resolvent.mediated(progress), resolvent.partition
+    is_worth_a_sketch = mediated.size >= limits.SKETCHED_TAGS and tol >= _SKETCH_TOLERANCE
+    if is_worth_a_sketch and isinstance(resolvent, SeriesResolvent):
+        shift, ceiling = resolvent.shift, resolvent.ceiling
+        if sketched := sketched_mediated(partition, shift, ceiling, tol, seed, progress):
+            mediated, resolvent.error = sketched.mediated, max(resolvent.error, sketched.error)
+    return held(mediated) if mediated.size <= limits.DENSE_TAGS else mediated
+
+
+def held(symmetric: RowMatrix) -> DenseMatrix:
+    """Compute every entry once, and even out the errors of the two triangles."""
+    whole = symmetric.whole()
+    whole += whole.T
+    whole /= 2
+    return DenseMatrix(whole)
+
+
 def can_diagonalise(partition: Partition) -> bool:
     return partition.dense_size <= limits.DENSE_HIDDEN
-
-
-def _poles_to_take_out(hidden: LinearOperator, shift: float, tol: float, seed: int) -> Eigenpairs:
-    """A few are enough where λ is so far above the rest that two terms of the series serve."""
-    few = top_eigenpairs(hidden, _FEW_POLES if shift > 0 else 1, tol, seed)
-    if shift <= 0 or few.values[-1] < shift * np.sqrt(tol):
-        return few
-    return top_eigenpairs(hidden, _MANY_POLES, tol, seed)
 
 
 def _floor(hidden: LinearOperator, ceiling: float, seed: int) -> float:

@@ -56,3 +56,36 @@ def test_tags_guide_documents_against_the_stronger_split():
 @pytest.mark.filterwarnings("error")
 def test_unrelated_tags_do_not_share_a_cluster():
     assert len(groups(write_records([("green tea", "tea"), ("dark roast", "coffee")] * 2))) == 2
+
+
+def nested_topics(families, tags_each):
+    """Every tag has its own word, one of its family, and one of its half of all the families."""
+    return write_records(
+        (f"own{f}x{t} family{f} family{f} half{f % 2}", f"f{f}-t{t}")
+        for f in range(families)
+        for t in range(tags_each)
+        for _ in range(2 + (t < 3))
+    )
+
+
+def families_in(group):
+    return {tag.partition("-")[0] for tag in group}
+
+
+@pytest.mark.parametrize("anchors", [1500, 40])
+def test_large_groups_are_split_until_they_are_readable(monkeypatch, anchors):
+    monkeypatch.setattr("effop_cli.analysis.cluster.tag_groups._MOST_AT_ONCE", 2)
+    monkeypatch.setattr("effop_cli.analysis.cluster.tag_groups._ANCHORS", anchors)
+    found = groups(nested_topics(families=4, tags_each=30)).values()
+    assert [(len(group), len(families_in(group))) for group in found] == [(30, 1)] * 4
+
+
+def test_tags_that_nothing_links_are_said_to_be_so():
+    path = write_records((f"word{t} filler", f"tag{t}") for t in range(12) for _ in range(2 + t))
+    found = answer("cluster", path)
+    assert "Nothing" in found["said"]
+    assert found["summary"]["clusters"] == 12
+    assert "arbitrary" in answer("cluster", path, "-n", 3)["said"]
+    assert "Nothing" in answer("cluster", nested_topics(2, 3), "--hidden", "none")["said"]
+    assert "Nothing" not in answer("cluster", nested_topics(2, 3))["said"]
+    assert "Nothing" not in answer("cluster", HOME)["said"]

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from command import answer, error, rows
+from command import answer, rows
 from reference import (
     assert_close,
+    blend,
     density,
     eigenpairs,
     large_corpus,
@@ -34,9 +35,9 @@ def test_the_three_matrices_match_the_reference(seed, documents, terms):
 
 
 @pytest.mark.parametrize("tol", [1e-2, 1e-3, 1e-6, 1e-9])
-@pytest.mark.parametrize("weight", [2, 30, 2000])
+@pytest.mark.parametrize("weight", [0.5, 30, 2000])
 def test_the_iterative_path_meets_its_tolerance(as_if_large, tol, weight):
-    """The three weights take conjugate gradients, the series, and its sparse first terms."""
+    """The three weights take conjugate gradients, a long series and a short one."""
     corpus = large_corpus()
     G = density(*corpus.features(weight))
     found = answer(
@@ -138,14 +139,7 @@ def test_each_score_follows_its_definition():
     assert_close(matrix_of("similarity", path, "--score", "mediated"), S)
     assert_close(matrix_of("similarity", path, "--score", "profile"), unit(S) @ unit(S).T)
     assert_close(matrix_of("similarity", path, "--score", "effective"), unit_diagonal(M + D))
-
-    text = np.corrcoef(unit_diagonal(M - 0.5 * min(M.diagonal() / D.diagonal()) * D).clip(0))
-    company = unit_diagonal(D) - np.eye(7)
-    company /= np.sqrt((company**2).sum(axis=1, keepdims=True) + 0.02)
-    trust = np.sqrt(1 - 1 / (corpus.members.sum(axis=1) + 1))
-    blend = (0.8 * text + 0.2 * company @ company.T) * np.outer(trust, trust)
-    np.fill_diagonal(blend, 1)
-    assert_close(matrix_of("similarity", path), blend)
+    assert_close(matrix_of("similarity", path), blend(M, D, corpus.members))
 
 
 def test_below_zero_similarity_comes_from_minus_mediated():
@@ -167,17 +161,6 @@ def test_rows_are_the_best_entries_of_the_matrices():
     assert [row["shared_docs"] for row in found] == list(
         corpus.members[nearest] @ corpus.members[2]
     )
-
-
-def test_many_tags_take_the_rank_k_form(monkeypatch):
-    monkeypatch.setattr("effop_cli.linalg.limits.DENSE_TAGS", 6)
-    corpus = random_corpus(11)
-    G = density(*corpus.features(rank=20))
-    profiles = unit(unit_diagonal(mediated(G, 7, eigenpairs(G)[0][0])))
-    found = answer("tags", corpus.save(), "--matrix", "similarity")
-    assert "--rank 20" in found["said"]
-    assert_close([row["values"] for row in found["rows"]], profiles @ profiles.T)
-    assert "--min-tag-docs" in error("spectrum", corpus.save())
 
 
 @pytest.mark.parametrize("options", [[], ["--rank", 9], ["--lambda", -1]])

@@ -8,7 +8,7 @@ from effop_cli import NumericalError
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.eigenpairs import top_eigenpairs
-from effop_cli.linalg.operators import block_operator, ignore_progress
+from effop_cli.linalg.operators import block_operator
 from reference import assert_close
 
 SPECTRA = {
@@ -82,10 +82,8 @@ def test_an_indefinite_system_fails_loudly():
 def test_a_centred_matrix_acts_as_its_dense_twin(form):
     rng = np.random.default_rng(0)
     base = rng.random((50, 70)) * (rng.random((50, 70)) < np.linspace(0, 0.3, 50)[:, None])
-    left, right, A = rng.random(50), rng.random(70), with_spectrum(rng.random(50))
+    left, right = rng.random(50), rng.random(70)
     centred, dense = CentredMatrix(form(base), left, right), base - np.outer(left, right)
     assert_close(centred.times(np.eye(70)), dense)
     assert_close(centred.transposed_times(np.eye(50)), dense.T)
-    assert_close(centred.gram(), dense.T @ dense)
-    assert_close(centred.around(operator_of(A), np.float64, ignore_progress), dense.T @ A @ dense)
     assert_close(centred.column_squares(), (dense**2).sum(axis=0))

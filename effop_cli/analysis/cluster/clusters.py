@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from effop_cli.analysis.cluster.doc_groups import doc_groups, doc_labels
-from effop_cli.analysis.cluster.tag_groups import Groups, tag_groups, tag_labels
+from effop_cli.analysis.cluster.groups import Groups
+from effop_cli.analysis.cluster.tag_groups import READABLE, tag_groups, tag_labels
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.errors import counted
 from effop_cli.linalg.arrays import Array
@@ -48,14 +49,14 @@ def _result(
     model: Model,
     of: Items,
     names: list[str],
-    places: Array,
+    name_order: Array,
     groups: Groups,
     labels: list[str],
     settings: dict[str, Any],
     summary: dict[str, Any],
 ) -> Result:
     numbers = groups.numbers.tolist()
-    order = np.lexsort((places, np.where(groups.numbers < 0, len(labels), groups.numbers)))
+    order = np.lexsort((name_order, np.where(groups.numbers < 0, len(labels), groups.numbers)))
     rows = [
         (names[i], numbers[i] + 1, labels[numbers[i]])
         if numbers[i] >= 0
@@ -67,7 +68,7 @@ def _result(
         notes.append(f"In no cluster, for want of evidence in the text: {numbers.count(-1):,}.")
     layout = Layout(
         title=f"Clusters of {of}",
-        grouping=Grouping("cluster", "item", None, of, most=30 if of == "tags" else 4),
+        grouping=Grouping("cluster", "item", None, of, most=READABLE if of == "tags" else 4),
         captions=Captions("title", "item", model.text.title_of) if of == "docs" else None,
         notes=tuple(notes),
     )

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from effop_cli.analysis.cluster.tag_groups import AS_ASKED, Groups, at_most, by_size, tag_groups
+from effop_cli.analysis.cluster.groups import AS_ASKED, Groups, at_most, by_size
+from effop_cli.analysis.cluster.tag_groups import broad_tag_groups
 from effop_cli.effective.similarity import tag_likeness
 from effop_cli.learning.k_means import guided_k_means, plain_k_means
 from effop_cli.linalg.arrays import Array, column_norms
@@ -13,20 +14,21 @@ from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.model import Model
 from effop_cli.settings.solver import SolverSettings
 
+# Tags are classes, each worth a group, when they are few and most documents carry just one.
 _FEW_CLASSES = 20
 _MOSTLY = 0.8
+_LABEL_TAGS, _LABEL_TERMS = 2, 3
 
 
 def doc_groups(
     model: Model, space: ConceptSpace, settings: SolverSettings, count: int | None
 ) -> Groups:
-    places, matrix = model.text.catalogue.ids.places, model.text.matrix
-    points = matrix.project(space.vectors)
-    lengths = column_norms(points.T)
-    docs = np.flatnonzero(lengths > space.tol * matrix.doc_lengths)
-    docs = docs[np.argsort(places[docs])]  # so that the order of records changes nothing
+    name_order = model.text.catalogue.ids.places
+    points, is_reached = space.doc_points()
+    docs = np.flatnonzero(is_reached)
+    docs = docs[np.argsort(name_order[docs])]  # so that the order of records changes nothing
     points = points[docs]
-    points /= lengths[docs, None]
+    points /= column_norms(points.T)[:, None]
     count = count and at_most(count, len(docs), "document", model.listener)
     guides, chosen_by = _guides(model, docs, settings, count)
     if guides is not None:
@@ -34,8 +36,8 @@ def doc_groups(
     else:
         usual = int(np.clip(round(np.sqrt(len(docs) / 2)), 1, _FEW_CLASSES))
         labels = plain_k_means(points, count or usual, settings.seed)
-    numbers = np.full(len(places), -1)
-    numbers[docs] = by_size(labels, places[docs])
+    numbers = np.full(len(name_order), -1)
+    numbers[docs] = by_size(labels, name_order[docs])
     if count and numbers.max() + 1 < count:
         model.listener.warning(f"The documents fall into only {numbers.max() + 1} clusters.")
     return Groups(numbers, AS_ASKED if count else chosen_by)
@@ -50,9 +52,10 @@ def doc_labels(model: Model, numbers: Array) -> list[str]:
     sums, carried = model.text.matrix.times(members), (tags.members @ members).tocsc()
     mean, labels = sums.sum(axis=1) / len(docs) * (members.shape[1] > 1), []
     for number, size in enumerate(members.sum(axis=0)):
-        words = [terms[term] for term in best(sums[:, [number]].toarray()[:, 0] / size - mean, 3)]
+        excess = sums[:, [number]].toarray()[:, 0] / size - mean
+        words = [terms[term] for term in best(excess, _LABEL_TERMS)]
         counts = carried[:, [number]].toarray()[:, 0]
-        common = [tags.names[t] for t in best(counts, 2) if 2 * counts[t] > counts.max()]
+        common = [tags.names[t] for t in best(counts, _LABEL_TAGS) if 2 * counts[t] > counts.max()]
         labels.append((f"{' / '.join(common)}: " if common else "") + ", ".join(words))
     return labels
 
@@ -71,7 +74,7 @@ def _guides(
     if guides.shape[1] <= count if count else are_classes:
         return guides, "one for each tag"
     likeness = tag_likeness(model, settings)
-    groups, tags = tag_groups(likeness, count), likeness.operator.problem.tags
+    groups, tags = broad_tag_groups(likeness, count), likeness.operator.problem.tags
     kept = groups.numbers >= 0
     merged = sparse.csr_array(
         (np.ones(kept.sum()), (tags[kept], groups.numbers[kept])),

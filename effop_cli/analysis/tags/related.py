@@ -8,6 +8,7 @@ import numpy as np
 
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.operators import Sparse
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
@@ -44,35 +45,33 @@ def nearest_tags(likeness: Likeness, asked: Sequence[str], top: int | None) -> R
     wanted = rows_wanted(top, len(names) - 1)
     order = np.array(list(dict.fromkeys(map(problem.position, asked))), int)
     order = order if asked else np.argsort(-counts, kind="stable")
-    together = problem.together
-
-    def block(chosen: Array) -> Iterator[list[Row]]:
-        nearest, similarity = likeness.nearest(wanted, chosen)
-        # The other figures are computed only in the columns that are shown.
-        shown, across = np.unique(nearest, return_inverse=True)
-        direct, mediated, shared = (
-            np.take_along_axis(figures, across.reshape(nearest.shape), axis=1)
-            for figures in (
-                operator.direct.block(chosen, shown),
-                operator.mediated.block(chosen, shown),
-                together[chosen][:, shown].toarray().astype(int),
-            )
-        )
-        figures = (similarity, direct + mediated, direct, mediated, shared)
-        for tag, near, *columns in zip(chosen, nearest, *figures, strict=True):
-            yield list(
-                zip(repeat(names[tag]), [names[other] for other in near], *map(cells, columns))
-            )
+    together = problem.together.sorted_indices()
 
     def blocks() -> Iterator[list[Row]]:
-        for span in row_spans(len(order), len(names)):
-            yield from block(order[span])
+        for span in row_spans(len(order), len(names)) if wanted else ():
+            yield from _neighbour_rows(likeness, together, order[span], wanted)
             problem.model.listener.progress("Ranking tags", span.stop, len(order))
 
     layout = _layout(likeness, asked, dict(zip(names, counts.tolist(), strict=True)))
     chosen = likeness.chosen | {"tag": list(asked), "top": top}
     rows = blocks, len(order) * wanted
     return answer(problem.model, "tags", _COLUMNS, rows, layout, chosen, operator.summary)
+
+
+def _neighbour_rows(
+    likeness: Likeness, together: Sparse, tags: Array, count: int
+) -> Iterator[list[Row]]:
+    """Yield the rows of one tag after another."""
+    operator, names = likeness.operator, likeness.operator.problem.names
+    nearest, similarity = likeness.nearest(count, tags)
+    pairs = tags.repeat(count), nearest.ravel()
+    direct = operator.direct.entries(*pairs).reshape(nearest.shape)
+    mediated = operator.mediated.entries(*pairs).reshape(nearest.shape)
+    shared = together[pairs].astype(int).reshape(nearest.shape)
+    figures = (similarity, direct + mediated, direct, mediated, shared)
+    for tag, near, *columns in zip(tags, nearest, *figures, strict=True):
+        related = [names[other] for other in near]
+        yield list(zip(repeat(names[tag]), related, *map(cells, columns)))
 
 
 def tag_by_tag(likeness: Likeness, which: Matrix) -> Result:

@@ -1,0 +1,61 @@
+"""The Gram matrix of sparse, centred columns, a block of rows at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.linalg.arrays import Array, Precision, row_spans
+from effop_cli.linalg.centred import CentredMatrix
+from effop_cli.linalg.operators import densified
+from effop_cli.linalg.row_matrix import EVERY, RowMatrix, Rows
+
+_FILLED_SHARE = 1 / 16  # BLAS is about 16² times as fast as a sparse product, for each entry
+
+
+class GramMatrix(RowMatrix):
+    """The sum of `Bᵀ B` over the `parts` B, which have the same columns.
+
+    The well-filled rows of the parts are few, and hold most of the work. They are centred and
+    multiplied as one dense matrix in `dtype`. The others stay sparse, and are centred by a term of
+    low rank, in float64 because that subtraction can cancel.
+    """
+
+    def __init__(self, parts: Sequence[CentredMatrix], dtype: Precision) -> None:
+        self.size = parts[0].shape[1]
+        filled = [_is_filled(part) for part in parts]
+        thick = [part.part(rows, EVERY) for part, rows in zip(parts, filled, strict=True)]
+        thin = [part.part(~rows, EVERY) for part, rows in zip(parts, filled, strict=True)]
+        self._thick = np.empty((self.size, sum(part.shape[0] for part in thick)), dtype)
+        for span in row_spans(*self._thick.shape):
+            self._thick[span] = np.hstack([part.columns(span).T for part in thick])
+        self._thin = sparse.vstack([sparse.csr_array(part.base) for part in thin], format="csr")
+        self._thin_columns = self._thin.T.tocsr()
+        # (B − l rᵀ)ᵀ (B − l rᵀ) = Bᵀ B − c rᵀ − r cᵀ, where c = Bᵀ l − r (l·l) / 2.
+        r = [part.right for part in thin]
+        c = [part.base.T @ part.left - part.right * (part.left @ part.left) / 2 for part in thin]
+        self._centring = np.column_stack([*c, *r]), -np.column_stack([*r, *c])
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        thin = self._thin if columns is EVERY else self._thin_columns[columns].T.tocsr()
+        block = self._centring[0][rows] @ self._centring[1][columns].T
+        block += densified(self._thin_columns[rows] @ thin)
+        block += self._thick[rows] @ self._thick[columns].T
+        return np.asarray(block)
+
+    def times(self, block: Array) -> Array:
+        product = self._centring[0] @ (self._centring[1].T @ block)
+        product += self._thin_columns @ (self._thin @ block)
+        product += self._thick @ (self._thick.T @ block.astype(self._thick.dtype))
+        return np.asarray(product)
+
+    def _diagonal(self) -> Array:
+        diagonal = np.einsum("ij,ij->i", *self._centring) + self._thin.power(2).sum(axis=0)
+        return np.asarray(diagonal + np.einsum("ij,ij->i", self._thick, self._thick))
+
+
+def _is_filled(matrix: CentredMatrix) -> Array:
+    rows, columns = matrix.shape
+    if isinstance(matrix.base, np.ndarray):
+        return np.ones(rows, bool)
+    return np.bincount(matrix.base.indices, minlength=rows) > columns * _FILLED_SHARE
