@@ -91,6 +91,7 @@ def _kinds(annotation: Any) -> list[_Kind]:
 
 
 def _require_kind(name: str, value: Any, kinds: list[_Kind]) -> None:
+    value = value.item() if getattr(value, "ndim", None) == 0 else value  # NumPy's single values
     if not any(kind.includes(value) for kind in kinds):
         wanted = " or ".join(dict.fromkeys(kind.name for kind in kinds if kind.name != "None"))
         raise UsageError(f"`{name}` cannot be of the type {type(value).__name__}. Pass {wanted}.")
