@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 
 from effop_cli import kernels
@@ -48,11 +48,11 @@ class SparseRows:
     def _checked(self, block: Array, chosen: Array | None) -> Array:
         if len(block if chosen is None else chosen) != self._matrix.shape[1]:
             raise ValueError("the block does not have a row for each column of the matrix")
-        return np.ascontiguousarray(block, np.float32 if block.dtype == np.float32 else float)
+        return _for_c(block, np.float32 if block.dtype == np.float32 else float)
 
     def _values_like(self, block: Array) -> Array:
         if block.dtype not in self._values:
-            self._values[block.dtype] = np.ascontiguousarray(self._matrix.data, block.dtype)
+            self._values[block.dtype] = _for_c(self._matrix.data, block.dtype)
         return self._values[block.dtype]
 
     def _like(self, block: Array) -> sparse.sparray:
@@ -74,7 +74,7 @@ class SparseRows:
             self._values_like(block),
             block,
             None if chosen is None else _as_indices(chosen),
-            None if weights is None else np.ascontiguousarray(weights, block.dtype),
+            None if weights is None else _for_c(weights, block.dtype),
             is_gram,
             kernels.vector_bytes,
             result,
@@ -85,10 +85,15 @@ class SparseRows:
 def add_rows(total: Array, rows: Array, part: Array) -> None:
     """Do `total[rows] += part`, for distinct rows."""
     if kernels.compiled:
-        kernels.compiled.add_rows(total, _as_indices(rows), np.ascontiguousarray(part, total.dtype))
+        kernels.compiled.add_rows(total, _as_indices(rows), _for_c(part, total.dtype))
     else:
         total[rows] += part
 
 
 def _as_indices(indices: Array) -> Array:
-    return np.ascontiguousarray(indices, np.int32)
+    return _for_c(indices, np.int32)
+
+
+def _for_c(array: Array, dtype: DTypeLike) -> Array:
+    """An array that came over the network, as on Dask, may start at any byte."""
+    return np.require(array, dtype, ["C_CONTIGUOUS", "ALIGNED"])

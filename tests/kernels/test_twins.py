@@ -46,6 +46,12 @@ def test_products_equal_the_dense_ones(each_kernel, dtype, tol, width):
     assert_close(total, 1 + block * np.isin(np.arange(50), chosen)[:, None], tol)
 
 
+def test_a_block_may_start_at_any_byte(each_kernel):
+    block = np.frombuffer(bytearray(33), np.float32, 8, offset=1).reshape(4, 2)
+    block[:] = np.arange(8).reshape(4, 2)
+    assert np.array_equal(SparseRows(2 * sparse.eye_array(4)).times(block), 2 * block)
+
+
 @pytest.mark.parametrize("shape", [(0, 3), (3, 0)])
 def test_an_empty_matrix(each_kernel, shape):
     matrix, block = SparseRows(sparse.csr_array(shape)), np.ones((shape[1], 2))
