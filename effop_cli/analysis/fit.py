@@ -8,6 +8,7 @@ from effop_cli.atomic import check_folder, taking_turns
 from effop_cli.corpus.locations import same_file
 from effop_cli.errors import InputError, counted
 from effop_cli.features.encoder.given_vectors import GivenVectors
+from effop_cli.learning.suggester import learned_arrays
 from effop_cli.model.concept_space import ConceptSpace
 from effop_cli.model.growth import changed_model
 from effop_cli.model.manifest import manifest_bytes
@@ -52,7 +53,7 @@ def fit(
     is_changed = add is not None or remove is not None
     fitted = changed_model(model, add, remove, new_vectors) if is_changed else model
     space = ConceptSpace(fitted, settings)
-    learned: dict[str, Any] = {}
+    learned = {"suggest": learned_arrays(fitted, settings.seed)}
     with taking_turns(path):
         if is_changed:
             _refuse_to_lose_changes(model, path)

@@ -3,37 +3,137 @@
 import numpy as np
 import pytest
 
-from command import HOME, answer, column, rows, write, write_records
-from reference import assert_close, large_corpus, random_corpus, three_topics
+import tiny_encoder
+from command import HOME, answer, column, error, rows, run, write, write_records
+from effop_cli.learning.suggester import Suggester
+from reference import random_corpus, three_topics
+
+NEW_TEXT = ["--text", "My sourdough starter smells of vinegar"]
 
 
-@pytest.mark.parametrize(("path", "untagged"), [("dense", 30), ("iterative", 30), ("iterative", 3)])
-def test_suggestions_are_ridge_regression(request, path, untagged):
-    if path == "iterative":
-        request.getfixturevalue("as_if_large")
-    corpus = large_corpus()
-    corpus.members[0] += ~corpus.members.any(axis=0)
-    corpus.members[:, :untagged] = 0
-    W, T = corpus.text()[:, untagged:], corpus.members[:, untagged:]
-    mean = T.mean(axis=1, keepdims=True)
-    dual = np.linalg.solve(W.T @ W + np.eye(W.shape[1]), W.T @ corpus.text()[:, :untagged])
-    found = rows("suggest", corpus.save(), "--top", 0, "--tol", 1e-10)
-    found.sort(key=lambda row: (row["tag"], row["doc"]))
-    assert_close([row["score"] for row in found], ((T - mean) @ dual + mean).ravel())
+def suggested(*arguments):
+    return column("tag", "suggest", *arguments)
 
 
 def test_suggestions_for_the_sample():
     best = {row["doc"]: row["tag"] for row in rows("suggest", HOME, "--top", 1)}
     assert len(best) == 6
     assert best["what-to-do-with-autumn-leaves.txt"] == "compost"
-    assert min(column("score", "suggest", HOME, "--min-score", 0.2)) >= 0.2
+    scores = column("score", "suggest", HOME, "--min-score", 0.2)
+    assert 0.2 <= min(scores) <= max(scores) <= 1
 
 
 def test_a_new_document_is_not_offered_a_tag_that_it_has():
     new = write_records([("sourdough starter and flour", "Sourdough")], "new.jsonl")
-    offered = column("tag", "suggest", HOME, "--for", new, "--top", 0)
+    offered = suggested(HOME, "--for", new, "--top", 0)
     assert len(offered) == 17
+    assert offered[0] == "bread"
     assert "sourdough" not in offered
+
+
+def test_a_new_folder_may_have_a_tag_file():
+    write("new/a.txt", "sourdough starter and flour")
+    write("new/tags.csv", "a.txt,sourdough\n")
+    assert "sourdough" not in suggested(HOME, "--for", "new")
+
+
+def test_a_text_scores_as_a_new_document_does():
+    new = write_records([(NEW_TEXT[1],)], "new.jsonl")
+    assert set(suggested(HOME, *NEW_TEXT, "--top", 2)) == {"sourdough", "bread"}
+    assert column("score", "suggest", HOME, *NEW_TEXT) == column(
+        "score", "suggest", HOME, "--for", new
+    )
+    assert "No known word" in answer("suggest", HOME, "--text", "zzz")["said"]
+    assert "--for does not apply to --text" in error(
+        "suggest", HOME, *NEW_TEXT, "--for", new, code=2
+    )
+
+
+def test_a_name_in_the_title_counts_though_it_is_no_term():
+    records = three_topics(20)
+    records[0] = (*records[0], "crabs")
+    path = write_records(records)
+    named, unnamed = (
+        {row["tag"]: row["score"] for row in rows("suggest", path, "--text", f"{title}\nsea1")}
+        for title in ("Crab", "Whale")
+    )
+    assert named["crabs"] > 10 * unnamed["crabs"]
+
+
+def test_max_tags_takes_documents_that_have_few_and_uses_those_tags():
+    records = [(text, tag, f"{tag}-x") for text, tag in three_topics(20)]
+    records += [("sea1 sky1 sea2 sky2", "sky"), ("land1 land2",)]
+    path = write_records(records)
+    assert column("doc", "suggest", path, "--top", 1) == ["d61"]
+    found = rows("suggest", path, "--max-tags", 1, "--top", 1)
+    assert [(row["doc"], row["tag"][:4]) for row in found] == [("d60", "sky-"), ("d61", "land")]
+    assert column("doc", "suggest", path, "--for", path, "--max-tags", 0, "--top", 1) == ["d61"]
+
+
+def test_the_table_shows_titles_and_present_tags():
+    path = write_records([*three_topics(20), ("Gulls\nsea1 sea2 sea3", "birds")])
+    table = run(
+        "suggest",
+        path,
+        "--for",
+        write_records([("Terns\nsea1", "birds")], "new.jsonl"),
+        "--format",
+        "table",
+    )
+    assert ["d0", "Terns", "birds", "sea"] in [
+        line.split()[:4] for line in table.stdout.splitlines()
+    ]
+
+
+def test_a_tag_on_most_documents_leads_only_if_the_text_speaks_for_it():
+    records = [
+        (text, tag, *["post"] * (i % 10 > 0)) for i, (text, tag) in enumerate(three_topics(20))
+    ]
+    assert suggested(write_records(records), "--text", "sea1 sky1 land1")[0] != "post"
+    assert "post" in suggested("corpus.jsonl", "--text", "sea1", "--min-score", 0.5)
+    assert "post" not in column("tag", "audit", "corpus.jsonl", "--top", 0)
+    records = [(text, "land" if tag == "land" else "blue") for text, tag in three_topics(20)]
+    assert suggested(write_records(records), "--text", "sea1 sea2")[0] == "blue"
+
+
+def test_a_saved_model_answers_the_same_without_learning(monkeypatch):
+    run("fit", HOME, "-o", "model")
+    questions = [["suggest", *NEW_TEXT], ["suggest", "--max-tags", 1], ["audit"]]
+    expected = [rows(*question, HOME) for question in questions]
+    assert "bread" not in suggested("model", *NEW_TEXT, "--exclude-tag", "bread")
+    monkeypatch.delattr(Suggester, "learn")
+    assert [rows(*question, "model") for question in questions] == expected
+
+
+@pytest.mark.parametrize("command", ["suggest --max-tags 1", "suggest --evaluate", "audit"])
+def test_the_order_of_records_changes_nothing(command):
+    records = random_corpus(0, documents=90).records()
+    records += [record | {"id": f"copy-{record['id']}", "tags": ["t000"]} for record in records[:9]]
+    one, other = (
+        sorted(
+            tuple(row.values())
+            for row in rows(*command.split(), write_records(ordered), "--top", 3)
+        )
+        for ordered in (records, records[::-1])
+    )
+    assert other == [pytest.approx(row, abs=1e-7) for row in one]
+
+
+def test_an_encoder_finds_the_tag_of_a_text_that_shares_no_word(tmp_path):
+    topics = [
+        (topic, f"{topic}ish", *(f"{topic}{word}" for word in range(12)))
+        for topic in ("sea", "sky", "land")
+    ]
+    encoder = tiny_encoder.make(tmp_path, topics)
+    path = write_records(three_topics(20))
+    for topic in ("sea", "sky"):
+        assert suggested(path, "--encoder", encoder, "--text", f"{topic}ish")[0] == topic
+
+
+def test_new_text_without_vectors_is_judged_by_its_words():
+    np.save("vectors.npy", np.random.default_rng(0).standard_normal((60, 4)))
+    question = ["suggest", write_records(three_topics(20)), "--text", "sea1"]
+    assert rows(*question, "--vectors", "vectors.npy") == rows(*question)
 
 
 def test_evaluation_is_perfect_where_topics_share_no_word():
@@ -42,13 +142,23 @@ def test_evaluation_is_perfect_where_topics_share_no_word():
     assert [(row["docs"], row["correct"]) for row in found["rows"]] == [(20, 20)] * 3
 
 
-def test_evaluation_is_at_chance_where_the_text_says_nothing():
+def test_recall_at_5_counts_five_tags_and_precision_at_1_one():
+    records = [
+        (text, *(f"{tag}-{letter}" for letter in "bcdefghj")) for text, tag in three_topics(20)
+    ]
+    summary = answer("suggest", write_records(records), "--evaluate", "--top", 2)["summary"]
+    assert (summary["precision_at_1"], summary["recall_at_5"], summary["recall"]) == (
+        1,
+        5 / 8,
+        2 / 8,
+    )
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_evaluation_is_at_chance_where_the_text_says_nothing(copies):
     corpus = random_corpus(0, documents=100, terms=400)
     corpus.members = np.eye(4)[:, np.random.default_rng(1).integers(4, size=100)]
-    assert answer("suggest", corpus.save(), "--evaluate")["summary"]["precision_at_1"] < 0.4
-
-
-def test_a_new_folder_may_have_a_tag_file():
-    write("new/a.txt", "sourdough starter and flour")
-    write("new/tags.csv", "a.txt,sourdough\n")
-    assert "sourdough" not in column("tag", "suggest", HOME, "--for", "new")
+    records = [r | {"id": f"{r['id']}-{copy}"} for r in corpus.records() for copy in range(copies)]
+    summary = answer("suggest", write_records(records), "--evaluate")["summary"]
+    assert (summary["scored"], summary["folds"]) == (100 * copies, 100)
+    assert summary["precision_at_1"] < 0.4

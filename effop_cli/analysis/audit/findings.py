@@ -1,0 +1,76 @@
+"""The `audit` command."""
+
+from typing import Any
+
+from scipy.special import expit
+
+from effop_cli.analysis.audit.held_out import HeldOut
+from effop_cli.analysis.audit.wrong_tags import wrong_tags
+from effop_cli.learning.suggester import Scored, Suggester
+from effop_cli.learning.tag_evidence.ridge import MU
+from effop_cli.linalg.ranking import best
+from effop_cli.model.answer import answer
+from effop_cli.model.model import Model
+from effop_cli.results import Captions, Layout, Result, Row
+from effop_cli.settings.checks import rows_wanted
+from effop_cli.settings.solver import PrecisionOptions, solver_settings
+
+_TOP = 50
+_LINES_SHOWN = 200
+
+
+def audit(model: Model, *, top: int | None = None, **options: Any) -> Result:
+    """Find the tags that documents seem to lack, or to carry wrongly.
+
+    Each tagged document is judged by what the others teach, never by its own tags or its copies'.
+
+    Args:
+        model: The tagged corpus, as `load` returns it.
+        top: The most findings of each verdict; 50 by default, and 0 for all.
+        **options: `seed` and `tol`, as for `suggest`.
+
+    Returns:
+        Rows of `doc`, `tag`, `verdict` and `score`: those that are `missing` and then those that
+        are `wrong`, the likeliest first. A score estimates the chance that the verdict is right.
+
+    Example:
+        >>> with load("posts/") as model:
+        ...     for row in audit(model, top=5):
+        ...         print(row["doc"], row["verdict"], row["tag"])
+    """
+    settings, matrix = solver_settings(options, PrecisionOptions), model.require_tags()
+    top = _TOP if top is None else top
+    rows_wanted(top, len(matrix.names))  # so that a bad one is refused before the slow work
+    suggester = Suggester.of(model, settings.seed)
+    held = HeldOut.of(model, suggester, settings.seed)
+    rows = [
+        *_findings(model, held, held.absent, "missing", top),
+        *_findings(model, held, wrong_tags(held, suggester), "wrong", top),
+    ]
+
+    def present_tags(doc_id: str) -> list[str]:
+        tags, _ = matrix.members[:, [model.text.doc_names.ids[doc_id]]].nonzero()
+        return [matrix.names[tag] for tag in tags]
+
+    layout = Layout(
+        title="Tags to check",
+        captions=(
+            Captions("title", "doc", model.text.title_of),
+            Captions("has", "doc", present_tags),
+        ),
+        notes=("A score is a rough chance, from a model that never saw the document.",),
+        head=_LINES_SHOWN,
+    )
+    tol = settings.tol or model.text.default_tol
+    chosen = {"mu": MU, "tol": tol, "seed": settings.seed, "top": top}
+    summary = {"scored": len(held.docs), "folds": len(suggester.text.examples), "residual": 0.0}
+    columns = ["doc", "tag", "verdict", "score"]
+    return answer(model, "audit", columns, rows, layout, chosen, summary)
+
+
+def _findings(model: Model, held: HeldOut, scored: Scored, verdict: str, top: int) -> list[Row]:
+    ids, names = model.text.catalogue.ids, model.tags.matrix.names
+    docs, wanted = held.docs[scored.docs], rows_wanted(top, len(scored.odds))
+    order = best(scored.odds, wanted, lambda: ids.places[docs] * len(names) + scored.tags)
+    found = zip(docs[order], scored.tags[order], expit(scored.odds[order]).tolist(), strict=True)
+    return [(ids[doc], names[tag], verdict, score) for doc, tag, score in found]

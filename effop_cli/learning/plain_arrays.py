@@ -1,0 +1,50 @@
+"""Turn nested dataclasses of arrays into one dictionary of plain arrays, and back. No pickles."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_origin
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.linalg.arrays import Array
+
+Learned = TypeVar("Learned")
+
+_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
+
+
+def as_arrays(value: Any, name: str = "") -> dict[str, Array]:
+    """Name each array by the fields that lead to it, such as `text.examples.words.data`."""
+    if is_dataclass(value):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+    elif isinstance(value, sparse.csr_array):
+        parts = {part: getattr(value, part) for part in _SPARSE_PARTS}
+    elif isinstance(value, dict):
+        parts = value
+    else:
+        return {name: np.asarray(value)}
+    flattened = [as_arrays(part, _child(name, key)) for key, part in parts.items()]
+    return {key: array for arrays in flattened for key, array in arrays.items()}
+
+
+def from_arrays(kind: type[Learned], arrays: Mapping[str, Array]) -> Learned:
+    """Undo `as_arrays`, without copying the arrays."""
+    restored: Learned = _restored(kind, arrays, "")
+    return restored
+
+
+def _restored(kind: Any, arrays: Mapping[str, Array], name: str) -> Any:
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(*(_restored(f.type, arrays, _child(name, f.name)) for f in fields(kind)))
+    if get_origin(kind) is dict:
+        keys = [key for key in arrays if key.startswith(f"{name}.")]
+        return {key.removeprefix(f"{name}."): arrays[key].item() for key in sorted(keys)}
+    if name in arrays:
+        return arrays[name].item() if kind is int else arrays[name]
+    data, indices, indptr, shape = (arrays[_child(name, part)] for part in _SPARSE_PARTS)
+    return sparse.csr_array((data, indices, indptr), shape=tuple(shape))
+
+
+def _child(name: str, key: str) -> str:
+    return f"{name}.{key}" if name else key

@@ -1,0 +1,162 @@
+"""The chance that a document has a tag, by weights learned from the corpus's own documents.
+
+Some tagged documents are described as if they were new, each with itself and its copies held out.
+One logistic model learns what their text says of their tags, and a second what their other tags
+add. Learning takes one pass over the corpus and a few seconds more, whatever its size.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from effop_cli.errors import InputError
+from effop_cli.learning.logistic import Features, Weights, joined, learned_weights, log_odds
+from effop_cli.learning.plain_arrays import as_arrays, from_arrays
+from effop_cli.learning.tag_evidence.documents import Documents
+from effop_cli.learning.tag_evidence.examples import Examples, entries, example_docs
+from effop_cli.learning.tag_evidence.other_tags import Support, TagPairs
+from effop_cli.learning.tag_evidence.text import TextEvidence
+from effop_cli.learning.tagging_priors import SPREAD, priors
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
+from effop_cli.model.model import Model
+
+# Raise this whenever a saved array or a feature changes its meaning. An older one is learned anew.
+_VERSION = 1
+_PRACTICE_DOCUMENTS = 1500  # they have thousands of tags between them, for two dozen weights
+_LEAST_CORRELATION = 0.3  # below this, the text explains less than a tenth of where a tag is
+
+
+class Scored(NamedTuple):
+    """Pairs of `docs` and `tags`, sorted, and the log odds that the document has the tag."""
+
+    docs: Array
+    tags: Array
+    odds: Array
+
+    def where(self, kept: Array) -> "Scored":
+        return Scored(self.docs[kept], self.tags[kept], self.odds[kept])
+
+
+class Practice(NamedTuple):
+    """The shortlists of held-out `documents`, whose real tags are `carried`."""
+
+    documents: Documents
+    carried: Sparse
+    docs: Array
+    tags: Array
+    features: Features
+
+    @classmethod
+    def of(cls, model: Model, text: TextEvidence, seed: int) -> Self:
+        examples = text.examples
+        chosen = np.random.default_rng(seed).permutation(len(examples))[:_PRACTICE_DOCUMENTS]
+        documents = examples.documents(model, examples.first_docs[chosen])
+        parts = []
+        for part in text.candidates(documents):
+            parts.append(part)
+            model.listener.progress("Learning the tags", part.span.stop, len(documents))
+        _, docs, tags, features = zip(*parts, strict=True)
+        carried = examples.tags[chosen]
+        return cls(documents, carried, np.concatenate(docs), np.concatenate(tags), joined(features))
+
+    @property
+    def labels(self) -> Array:
+        return entries(self.carried, self.docs, self.tags)
+
+    def with_other_tags(
+        self, odds: Array, pairs: TagPairs, examples: Examples
+    ) -> tuple[Features, Array]:
+        """Return the second model's features and labels, for the pairs that have other tags."""
+        own = self.documents.own_example[self.docs]
+        support = pairs.support(examples, self.tags, self.carried[self.docs], own)
+        features, kept = _other_tag_features(odds, support), support.others > 0
+        return {name: feature[kept] for name, feature in features.items()}, self.labels[kept]
+
+
+@dataclass(frozen=True)
+class Suggester:
+    """`is_background` marks the tags that most documents carry, whatever their text."""
+
+    version: int
+    seed: int
+    text: TextEvidence
+    pairs: TagPairs
+    text_weights: Weights
+    other_tag_weights: Weights
+    is_background: Array
+
+    @classmethod
+    def of(cls, model: Model, seed: int) -> "Suggester":
+        """Return the one that was saved with the model if it serves, or else learn one."""
+        model.require_tags()
+        model.text.require_terms()
+        return _saved(model, seed) or cls.learn(model, seed)
+
+    @classmethod
+    def learn(cls, model: Model, seed: int) -> Self:
+        if not len(example_docs(model)):
+            raise InputError("No document has both a tag and a term, so there is nothing to learn.")
+        text = TextEvidence.of(model)
+        pairs, practice = TagPairs.of(text.examples), Practice.of(model, text, seed)
+        prior = priors()["meaning" if model.meaning else "words"]
+        text_weights = learned_weights(practice.features, practice.labels, prior, SPREAD)
+        odds = log_odds(practice.features, text_weights)
+        features, labels = practice.with_other_tags(odds, pairs, text.examples)
+        other_tag_weights = learned_weights(features, labels, priors()["other_tags"], SPREAD)
+        is_background = _background_tags(text.examples, practice)
+        return cls(_VERSION, seed, text, pairs, text_weights, other_tag_weights, is_background)
+
+    def by_text(
+        self, documents: Documents, least: int, besides: Sparse | None = None
+    ) -> Iterator[tuple[slice, Scored]]:
+        """Score the `least` or more likeliest tags, and those `besides`, a block at a time."""
+        for span, docs, tags, features in self.text.candidates(documents, least, besides):
+            yield span, Scored(docs, tags, log_odds(features, self.text_weights))
+
+    def given_tags(self, scored: Scored, documents: Documents, carried: Sparse) -> Scored:
+        """Revise the odds from the text by the other tags that the documents carry."""
+        own = documents.own_example[scored.docs]
+        support = self.pairs.support(self.text.examples, scored.tags, carried[scored.docs], own)
+        revised = log_odds(_other_tag_features(scored.odds, support), self.other_tag_weights)
+        return scored._replace(odds=np.where(support.others > 0, revised, scored.odds))
+
+
+def learned_arrays(model: Model, seed: int = 0) -> dict[str, Array]:
+    """Return what a saved model keeps in order to suggest at once, if there is anything."""
+    if model.text.why_empty or not len(example_docs(model)):
+        return {}
+    return as_arrays(Suggester.of(model, seed))
+
+
+def _saved(model: Model, seed: int) -> Suggester | None:
+    arrays = model.learned.get("suggest", {})
+    if not arrays or arrays["version"] != _VERSION or arrays["seed"] != seed:
+        return None
+    saved = from_arrays(Suggester, arrays)
+    has_meaning = saved.text.examples.meaning_share > 0
+    return saved if has_meaning == (model.meaning is not None) else None
+
+
+def _other_tag_features(text_odds: Array, support: Support) -> Features:
+    return {
+        "intercept": np.ones(len(text_odds)),
+        "text_odds": text_odds,
+        "log_base_rate": support.log_base_rate,
+        "log_other_tags": np.log(np.maximum(support.others, 1)),
+        "best_lift": support.best_lift,
+        "mean_lift": support.mean_lift,
+    }
+
+
+def _background_tags(examples: Examples, practice: Practice) -> Array:
+    is_background = np.asarray(examples.tag_sizes > len(examples) / 2)
+    all_labels = practice.labels
+    for tag in np.flatnonzero(is_background):
+        scores = practice.features["common_ridge"][practice.tags == tag]
+        labels = all_labels[practice.tags == tag]
+        if len(set(scores)) > 1 and len(set(labels)) > 1:
+            is_background[tag] = np.corrcoef(scores, labels)[0, 1] < _LEAST_CORRELATION
+    return is_background

@@ -1,0 +1,1 @@
+"""What speaks for a tag on a document: regression, neighbours, names and the other tags."""

@@ -1,0 +1,110 @@
+"""What was measured of a tag on a document, and the named features that are made from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import issparse
+
+from effop_cli.learning.logistic import Features
+from effop_cli.learning.tag_evidence.examples import LEAST_SIZE, base_rate, entries
+from effop_cli.learning.tag_evidence.names import WHOLE_NAME
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import Sparse
+
+_NOISE = 0.02  # a regression score or a share of the votes below this is as good as none
+
+# In drawing up a shortlist, a whole name counts as much as this regression score.
+_WORTH_OF_STEMS = 0.15
+_WORTH_OF_PREFIXES = 0.05
+_WORTH_OF_MEANING = 0.3
+_WORTH_OF_SIZE = 1e-3  # only enough to put the commoner tag first where nothing else is known
+
+
+class Signals(NamedTuple):
+    """Each is documents × tags, or broadcasts to that. After `at`, it has an entry for each pair.
+
+    The counts `examples`, `size`, `named` and `named_and_tagged` still include a held-out example.
+    """
+
+    is_held_out: Array
+    held_out_tag: Sparse
+    examples: Array
+    size: Array
+    terms: Array
+    common_ridge: Sparse
+    local_ridge: Sparse
+    best_local_ridge: Array
+    votes: Sparse
+    close_votes: Sparse
+    nearest_similarity: Array
+    name_in_terms: Sparse
+    name_in_text: Sparse
+    name_in_title: Sparse
+    name_in_snippet: Sparse
+    name_weight: Sparse
+    name_rarity: Array
+    name_meaning: Array
+    prefixes_in_text: Sparse
+    prefixes_in_title: Sparse
+    named: Array
+    named_and_tagged: Array
+
+    def promise(self) -> Array:
+        """Return a rough score, for a shortlist. It is −∞ for a tag that only this example has."""
+        by_stems = self.name_in_text.power(2) + self.name_in_title.power(2)
+        by_prefixes = self.prefixes_in_text.power(2) + self.prefixes_in_title.power(2)
+        by_names = _WORTH_OF_STEMS * by_stems + _WORTH_OF_PREFIXES * by_prefixes
+        promise = self.local_ridge + self.votes + by_names + self.common_ridge
+        promise = promise.astype(np.float32).toarray()
+        by_size = _WORTH_OF_SIZE * np.log1p(self.size, dtype=np.float32)
+        promise += by_size + _WORTH_OF_MEANING * self.name_meaning
+        held_out = self.held_out_tag.tocoo()
+        is_sole = self.size[held_out.col] - held_out.data < LEAST_SIZE
+        promise[held_out.row[is_sole], held_out.col[is_sole]] = -np.inf
+        return np.asarray(promise)
+
+    def at(self, docs: Array, tags: Array) -> "Signals":
+        shape = self.local_ridge.shape
+        tables = (each if issparse(each) else np.broadcast_to(each, shape) for each in self)
+        return Signals(*(entries(table, docs, tags) for table in tables))
+
+    def features(self) -> Features:
+        size = np.maximum(self.size - self.held_out_tag, 0)
+        counted_itself = self.is_held_out * (self.name_in_terms > WHOLE_NAME)
+        named = self.named - counted_itself
+        hits = np.clip(self.named_and_tagged - counted_itself * self.held_out_tag, 0, named)
+        odds_when_named = (hits + 0.5) / (named - hits + 1.5)
+        unnamed_share = (np.maximum(size - hits, 0) + 1) / (size + 1)
+        is_named = self.name_in_text > WHOLE_NAME
+        return {
+            "intercept": np.ones(len(size)),
+            "log_base_rate": np.log(base_rate(size, self.examples - self.is_held_out)),
+            "log_terms": np.log1p(self.terms),
+            "common_ridge": self.common_ridge,
+            "log_common_ridge": _log(self.common_ridge),
+            "local_ridge": self.local_ridge,
+            "log_local_ridge": _log(self.local_ridge),
+            "best_local_ridge": self.best_local_ridge,
+            "votes": self.votes,
+            "log_votes": _log(self.votes),
+            "close_votes": self.close_votes,
+            "nearest_similarity": self.nearest_similarity,
+            "name_in_text": self.name_in_text,
+            "name_in_title": self.name_in_title,
+            "name_in_snippet": self.name_in_snippet**2,
+            "name_weight": self.name_weight,
+            "name_meaning": self.name_meaning,
+            "prefixes_in_text": self.prefixes_in_text,
+            "prefixes_in_title": self.prefixes_in_title,
+            "named": is_named,
+            "named_by_rare_words": is_named * np.log1p(self.name_rarity),
+            "named_and_often_meant": is_named * np.log(odds_when_named),
+            # The regression has seen the name too, so the two must not both count in full.
+            "named_and_log_local_ridge": is_named * _log(self.local_ridge),
+            "unnamed_and_often_so": ~is_named * np.log(unnamed_share),
+        }
+
+
+def _log(scores: Array) -> Array:
+    """Return 0 for no evidence."""
+    return np.log1p(np.maximum(scores, 0) / _NOISE)

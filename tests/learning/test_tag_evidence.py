@@ -1,0 +1,106 @@
+"""Each kind of evidence for a tag, against dense algebra or a hand calculation."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import effop_cli
+from command import write_records
+from effop_cli.learning.tag_evidence.documents import NO_EXAMPLE
+from effop_cli.learning.tag_evidence.examples import Examples
+from effop_cli.learning.tag_evidence.nearby import NEIGHBOURS, highest
+from effop_cli.learning.tag_evidence.other_tags import TagPairs
+from effop_cli.learning.tag_evidence.text import TextEvidence
+from reference import assert_close, random_corpus, unit
+
+SINGLE = 1e-4
+
+
+def signals_of(path, **options):
+    with effop_cli.load(path, **options) as model:
+        text = TextEvidence.of(model)
+        documents = text.examples.documents(model, np.arange(model.summary["documents"]))
+        return text.signals(documents), documents
+
+
+@pytest.fixture(params=["words", "words and vectors"])
+def scored(request):
+    """Return the signals, the documents' cosines and their tags. The first five have no tag."""
+    corpus = random_corpus(0, documents=100)
+    corpus.members[0] += ~corpus.members.any(axis=0)
+    corpus.members[:, :5] = 0
+    cosines = corpus.text().T @ corpus.text()
+    if request.param == "words":
+        return signals_of(corpus.save())[0], cosines, corpus.members
+    vectors = unit(np.random.default_rng(0).standard_normal((100, 6)))
+    signals, _ = signals_of(corpus.save(), vectors=vectors)
+    centred = vectors - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    whitened = unit(centred @ axes / np.sqrt(variances + variances[-1] / 10))
+    return signals, (cosines + whitened @ whitened.T) / 2, corpus.members
+
+
+@pytest.mark.parametrize("doc", [0, 4, 5, 60])
+def test_the_regressions_are_ridge_on_the_other_documents(scored, doc):
+    signals, cosines, members = scored
+    others = np.setdiff1d(np.arange(5, 100), doc)
+    gram, similarity = cosines[np.ix_(others, others)], cosines[others, doc]
+    centring = np.eye(len(others)) - 1 / len(others)
+    kernel = centring @ gram @ centring + np.eye(len(others))
+    dual = np.linalg.solve(kernel, centring @ (similarity - gram.mean(axis=1)))
+    expected = members[:, others] @ (centring @ dual + 1 / len(others))
+    assert_close(signals.common_ridge.toarray()[doc], expected, SINGLE)
+
+    near = others[np.argsort(-similarity)[: min(NEIGHBOURS, (similarity > 0).sum())]]
+    dual = np.linalg.solve(cosines[np.ix_(near, near)] + np.eye(len(near)), cosines[near, doc])
+    assert_close(signals.local_ridge.toarray()[doc], members[:, near] @ dual, SINGLE)
+    votes = members[:, near] @ cosines[near, doc] ** 2 / (cosines[near, doc] ** 2).sum()
+    assert_close(signals.votes.toarray()[doc], votes, SINGLE)
+
+
+def test_names_are_found_in_other_forms_and_in_part():
+    records = [
+        ("Crème fraîche\nwith eggs", "creme_fraiche", "egg"),
+        ("Lunch\nan egg, in Node.js", "nodejs"),
+        ("Lunch\nwith crème, for photographers", "photography"),
+    ]
+    signals, _ = signals_of(write_records(records), min_df=1)
+    creme, fraiche = np.log(5 / 3), np.log(5 / 2)  # in two of the three documents, and in one
+    in_text = [[1, 1, 0, 0], [0, 1, 1, 0], [creme / (creme + fraiche), 0, 0, 0]]
+    assert_close(signals.name_in_text.toarray(), np.array(in_text), SINGLE)
+    assert_close(signals.name_in_title.toarray()[0], np.array([1, 0, 0, 0]), SINGLE)
+    assert signals.prefixes_in_text[2, 3] == pytest.approx(1)
+    assert signals.named.tolist() == [1, 2, 1, 0]
+    assert signals.named_and_tagged.tolist() == [1, 1, 1, 0]
+
+    # Without the first document, "egg" was named once and not meant: (0 + 0.5) to (1 + 1.5).
+    features = signals.at(np.array([0]), np.array([1])).features()
+    assert features["named_and_often_meant"] == pytest.approx(np.log(0.2))
+
+
+def test_copies_are_one_example_with_the_mean_of_their_tags():
+    records = [("fig pear", "a", "b"), ("Pear, fig!", "a"), ("fig fig pear", "b"), ("fig pear",)]
+    with effop_cli.load(write_records(records)) as model:
+        examples = Examples.of(model)
+    first, copy, other, untagged = examples.of_doc
+    assert first == copy != other
+    assert untagged == NO_EXAMPLE
+    assert examples.tags.toarray()[[first, other]].tolist() == [[1, 0.5], [0, 1]]
+
+
+def test_other_tags_are_counted_without_the_document_itself():
+    records = [("w1", "a", "b"), ("w2", "a", "b"), ("w3", "a"), ("w4", "c")]
+    with effop_cli.load(write_records(records), min_df=1) as model:
+        examples = Examples.of(model)
+    own, has_a_and_b = np.array([examples.of_doc[0], NO_EXAMPLE]), sparse.csr_array([[1, 1, 0]] * 2)
+    support = TagPairs.of(examples).support(examples, np.array([1, 1]), has_a_and_b, own)
+    base = np.array([1.5 / 4, 2.5 / 5])
+    given_a = (np.array([1, 2]) + 5 * base) / (np.array([2, 3]) + 5)
+    assert support.others.tolist() == [1, 1]
+    assert_close(support.best_lift, np.log(given_a / base))
+
+
+def test_the_highest_scores_break_ties_by_position_and_stay_above_the_floor():
+    scores = np.array([0, 2, 1, 2, 1, 0.0])
+    assert highest(scores, 3, floor=0).tolist() == [1, 3, 2]
+    assert highest(scores, 5, floor=0).tolist() == [1, 3, 2, 4]
