@@ -87,9 +87,12 @@ def _option_of(declared: Field[Any], heading: str) -> Decorator:
         help += " Repeatable."
     elif default is not None and default is not False:
         help += f" [default: {default}]"
+    name = flag(declared.name)
+    if default is None and bool in accepts(declared).types:  # left to effop, unless it is set
+        name = f"{name}/--no-{name.removeprefix('--')}"
     return _listed_under(
         heading,
-        flag(declared.name),
+        name,
         declared.name,
         metavar=declared.metadata["metavar"],
         help=help,

@@ -12,7 +12,7 @@ import Stemmer
 from effop_cli.corpus import limits
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, UsageError
-from effop_cli.features.stop_words import ENGLISH
+from effop_cli.features.stop_words import LANGUAGES, stop_list
 from effop_cli.kernels.chunks import numbered_chunks
 from effop_cli.settings.reading import TextSettings
 
@@ -112,15 +112,20 @@ def _character_pairs(run: regex.Match[str]) -> str:
 
 
 def _stop_words(settings: TextSettings) -> frozenset[str]:
-    if settings.stop_words == "english":
-        return ENGLISH
     if settings.stop_words == "none":
         return frozenset()
+    is_a_file = settings.stop_words != "english" and os.path.isfile(settings.stop_words)
+    if not is_a_file and (listed_words := stop_list(settings.stop_words)):
+        return _as_tokens(" ".join(listed_words))
     if not os.path.exists(settings.stop_words):
         raise InputError(
-            f"There is no file {settings.stop_words}. `stop_words` takes english, none, or a file."
+            f"There is no file {settings.stop_words}, and no list of that name. `stop_words` takes"
+            f" a file of words, none, or one of {', '.join(LANGUAGES)}."
         )
     file = TextFile(settings.stop_words, f"the stop list {settings.stop_words}", settings.encoding)
     lines = file.read("a stop list", limits.DOCUMENT_SIZE).splitlines()
-    words = " ".join(line for line in lines if not line.startswith("#"))
+    return _as_tokens(" ".join(line for line in lines if not line.startswith("#")))
+
+
+def _as_tokens(words: str) -> frozenset[str]:
     return frozenset(tokens_of(numbered_chunks([words]).distinct)) - {END_OF_CHUNK}

@@ -13,6 +13,7 @@ from effop_cli.corpus.documents import folded
 from effop_cli.corpus.locations import default_tag_files
 from effop_cli.corpus.tags.files import read_tag_file, tag_side_file
 from effop_cli.errors import InputError, listed
+from effop_cli.features.advice import advise
 from effop_cli.features.assignments import Assignments
 from effop_cli.features.corpus_scan import Catalogue, Scan, scan_corpus
 from effop_cli.features.packed_counts import PackedCounts
@@ -58,12 +59,13 @@ def build_parts(
     own = TagPart(tags, scan.tags, aliases, len(scan.catalogue.ids), fields=scan.fields)
     tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)
     _refuse_absent_fields(tag_part.fields, "tag_field", tags.tag_field)
+    advise(scan, text, tags, bool(tag_files), listener)
     return text_part, tag_part
 
 
 def refuse_empty_scan(scan: Scan, corpus: Sequence[str]) -> None:
     if not len(scan.catalogue.ids):
-        advice = " A folder needs .txt, .md, .rst, .html or .jsonl files; name a table directly."
+        advice = " A folder needs files such as .txt, .md or .jsonl; name a table or .json itself."
         advice = advice if any(map(os.path.isdir, corpus)) else " There are no records to read."
         raise InputError(f"Found no documents in {', '.join(corpus)}.{advice}")
 

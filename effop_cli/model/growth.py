@@ -91,7 +91,14 @@ def _read(model: Model, new: StrPath, vectors: GivenVectors | None) -> _Added:
         raise UsageError("The model has `vectors`, so the new documents need `new_vectors`.")
     keep_texts = model.meaning is not None
     scan = scan_corpus(
-        [path], text.settings, tags, text.tokenizer, model.backend, model.listener, keep_texts
+        [path],
+        text.settings,
+        tags,
+        text.tokenizer,
+        model.backend,
+        model.listener,
+        keep_texts,
+        known_tags=model.tags.raw.spellings,
     )
     refuse_empty_scan(scan, [path])
     return _Added(
