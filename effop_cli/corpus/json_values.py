@@ -63,7 +63,7 @@ def plain_objects(lines: Sequence[str]) -> Sequence[Members]:
         return ()
     if set(map(type, objects)) != {tuple} or list(ends) != list(map(len, lines)):
         return ()
-    return objects
+    return list(objects)
 
 
 def names_and_values(members: Members) -> Any:

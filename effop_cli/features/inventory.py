@@ -42,7 +42,7 @@ class Inventory:
         cells_of_file: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for row in compress(range(len(ids)), cells):
             cells_of_file[sources[row]] += [(row, cell) for cell in cells[row]]
-        previews = list(map(_title_and_snippet, titles, texts))
+        previews = list(map(title_and_snippet, titles, texts))
         return cls(
             ids=Strings.of(ids),
             titles=Strings.of([title for title, _ in previews]),
@@ -85,7 +85,7 @@ def owner_rows(ids: Strings, parts: Sequence[Inventory]) -> Array:
     return np.array([owners[doc_id] for doc_id in ids])
 
 
-def _title_and_snippet(title: str, text: str) -> tuple[str, str]:
+def title_and_snippet(title: str, text: str) -> tuple[str, str]:
     rest = text[:_PREVIEWED].lstrip()
     if not title:
         title, _, rest = rest.partition("\n")

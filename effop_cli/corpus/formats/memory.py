@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, cast
 
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.fields import id_key, text_keys
@@ -41,8 +41,8 @@ def as_source(corpus: Corpus, name: str = "<records>") -> str:
     """Return a path as it is, and wrap documents so that they can go wherever a path goes."""
     if isinstance(corpus, str | os.PathLike):
         return os.fspath(corpus)
-    if hasattr(corpus, "collect") and not hasattr(corpus, "__len__"):  # a lazy Polars frame
-        corpus = corpus.collect()
+    if type(corpus).__name__ == "LazyFrame":  # from Polars
+        corpus = cast(Any, corpus).collect()
     if isinstance(corpus, bytes | bytearray | Set) or not isinstance(corpus, Iterable):
         if not hasattr(corpus, "columns"):
             raise UsageError(f"A corpus is {_ACCEPTED}, and not {type(corpus).__name__}.")

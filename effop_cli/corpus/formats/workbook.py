@@ -103,7 +103,7 @@ class _Workbook:
 
 def _all_rows(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # many programs state them wrongly
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _shown(cell: Any) -> str:

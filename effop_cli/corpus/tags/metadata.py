@@ -68,7 +68,8 @@ def tag_fields(metadata: Metadata, settings: TagSettings) -> list[Field]:
 
 
 def header_tags(metadata: Metadata, settings: TagSettings, source: str) -> HeaderTags:
-    tags, phrases, separated = [], [], 0
+    tags: list[str] = []
+    phrases, separated = [], 0
     for field in tag_fields(metadata, settings):
         if field.form == "other":
             raise Unreadable(

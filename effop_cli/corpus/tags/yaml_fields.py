@@ -1,7 +1,8 @@
 """The members of a YAML header, each with its place."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from typing import Any
 
 import yaml
 
@@ -94,41 +95,37 @@ def _with_marks_hidden(entry: re.Match[str]) -> str:
     return _LIST_ON_ONE_LINE.sub(lambda items: items[0].replace("#", "\ue000"), lines)
 
 
-@dataclass
-class _Unfinished:
-    opening: yaml.CollectionStartEvent | None
-    children: list[Node] = field(default_factory=list)
-
-
 def _parsed(block: str, offset: int) -> Node | None:
     """Build the tree from the parser's events. An alias shares its anchor's children."""
-    enclosing = [_Unfinished(None)]
+    openings: list[Any] = []
+    children: list[list[Node]] = [[]]  # of the document, and of each collection that is open
     anchors: dict[str | None, Node] = {}
-    for event in yaml.parse(block, _LOADER):
+    events: Iterator[Any] = yaml.parse(block, _LOADER)
+    for event in events:
         start, end = offset + event.start_mark.index, offset + event.end_mark.index
         if isinstance(event, yaml.CollectionStartEvent):
-            if len(enclosing) > limits.NESTING:
+            if len(openings) >= limits.NESTING:
                 raise RecursionError
-            enclosing.append(_Unfinished(event))
+            openings.append(event)
+            children.append([])
             continue
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise yaml.MarkedYAMLError(problem="an alias has no anchor")
-            alias = anchors[event.anchor]._replace(start=start, end=end, is_simple=False)
-            enclosing[-1].children.append(alias)
+            children[-1].append(anchors[event.anchor]._replace(start=start, end=end))
             continue
         if isinstance(event, yaml.ScalarEvent):
+            opening: Any = event
             node = _scalar(event, start, end)
         elif isinstance(event, yaml.CollectionEndEvent):
-            done = enclosing.pop()
-            event = done.opening
-            node = _collection(event, done.children, offset + event.start_mark.index, end)
+            opening = openings.pop()
+            node = _collection(opening, children.pop(), offset + opening.start_mark.index, end)
         else:
             continue
-        if event.anchor or event.tag:
-            node = anchors[event.anchor] = node._replace(is_simple=False)
-        enclosing[-1].children.append(node)
-    return next(iter(enclosing[0].children), None)
+        if opening.anchor or opening.tag:
+            node = anchors[opening.anchor] = node._replace(is_simple=False)
+        children[-1].append(node)
+    return next(iter(children[0]), None)
 
 
 def _scalar(event: yaml.ScalarEvent, start: int, end: int) -> Node:
