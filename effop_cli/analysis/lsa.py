@@ -1,11 +1,11 @@
 """`lsa`: concepts, neighbours and vectors."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
+from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.errors import listed
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.strings import Strings
@@ -17,7 +17,6 @@ from effop_cli.model.concept_space import ConceptSpace, Texts
 from effop_cli.model.model import Model
 from effop_cli.model.new_documents import read_new
 from effop_cli.results import Grouping, Layout, Result, Row
-from effop_cli.settings import StrPath
 from effop_cli.settings.checks import refuse_given, require_choice, rows_wanted
 from effop_cli.settings.choices import Show
 from effop_cli.settings.solver import LsaOptions, solver_settings
@@ -32,7 +31,7 @@ def lsa(
     *,
     show: Show = "concepts",
     top: int | None = None,
-    for_: StrPath | None = None,
+    for_: Corpus | None = None,
     new_vectors: GivenVectors | None = None,
     **options: Any,
 ) -> Result:
@@ -56,6 +55,7 @@ def lsa(
     Example:
         >>> themes = [row["terms"] for row in lsa(load("corpus"), rank=5, top=3)]
     """
+    for_ = None if for_ is None else as_source(for_)
     require_choice("show", show, Show)
     if show != "doc-vectors":
         refuse_given({"for_": for_}, ["for_"], "without `show='doc-vectors'`")
@@ -74,7 +74,7 @@ def lsa(
         layout = Layout(title="Concepts", omit=("eigenvalue",), notes=(kept,), head=_LINES_SHOWN)
     elif show.endswith("vectors"):
         columns = [show.removesuffix("-vectors"), *(f"c{i + 1}" for i in range(space.rank))]
-        if for_:
+        if for_ is not None:
             rows = _new_doc_vectors(model, space, for_, new_vectors)
         else:
             rows = _term_vectors(space) if show == "term-vectors" else _doc_vectors(space)
@@ -83,7 +83,7 @@ def lsa(
         columns, rows = ["a", "b", "similarity"], _neighbours(model, space, show, top)
         grouping = Grouping("a", "b", "similarity", "b, by similarity")
         layout = Layout(title=f"Neighbours, {show}", grouping=grouping)
-    settings |= {"top": top, "for": for_ and os.fspath(for_)}
+    settings |= {"top": top, "for": for_ and str(for_)}
     return answer(model, "lsa", columns, rows, layout, settings, space.summary)
 
 
@@ -108,7 +108,7 @@ def _doc_vectors(space: ConceptSpace) -> Stream:
 
 
 def _new_doc_vectors(
-    model: Model, space: ConceptSpace, corpus: StrPath, vectors: GivenVectors | None
+    model: Model, space: ConceptSpace, corpus: Corpus, vectors: GivenVectors | None
 ) -> Stream:
     new = read_new(model, corpus, vectors=vectors)
     texts = Texts(new.rows, new.vectors)

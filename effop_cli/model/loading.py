@@ -1,6 +1,5 @@
 """`load`: a corpus or a saved model, and the options for reading it, to a `Model`."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from effop_cli.corpus.documents import folded
+from effop_cli.corpus.formats.memory import Corpus, as_sources
 from effop_cli.corpus.locations import default_corpus, is_model
 from effop_cli.errors import UsageError, counted, listed
 from effop_cli.features.tag_matrix import matches_any
@@ -17,7 +17,7 @@ from effop_cli.model.model import Model
 from effop_cli.model.reopening import aliases_in, reopened
 from effop_cli.model.storage import open_parts
 from effop_cli.results import Listener
-from effop_cli.settings import LOAD_GROUPS, StrPath
+from effop_cli.settings import LOAD_GROUPS
 from effop_cli.settings.checks import refuse_given, refuse_unknown
 from effop_cli.settings.declaration import keywords_of, updated
 from effop_cli.settings.reading import TagSettings, TextSettings
@@ -30,12 +30,13 @@ _COMMONEST_TAGS_SHOWN = 3  # enough to see at a glance that the tags were read r
 _LONGEST_NAME_SHOWN = 60
 
 
-def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> Model:
+def load(*corpus: Corpus, listener: Listener | None = None, **options: Any) -> Model:
     """Read a corpus, or open a saved model, for the other functions to answer questions about.
 
     Args:
         *corpus: Folders and record files, or one folder that `fit` wrote. If there is none,
-            it is found as on the command line.
+            it is found as on the command line. Documents in memory serve too: a pandas or Polars
+            frame, a list of dictionaries or of strings, or a dictionary from ids to either.
         listener: Hears of progress, notices and warnings. By default warnings are Python's.
         **options: The flags that every command has, with underscores: `tags`, `alias`,
             `min_df`, `stem`, `encoder`, `jobs` and so on. `vectors` takes a file, an array with
@@ -54,7 +55,7 @@ def load(*corpus: StrPath, listener: Listener | None = None, **options: Any) -> 
     execution = updated(ExecutionSettings(), options)
     if tags.tags:
         refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
-    paths = [os.fspath(path) for path in corpus] or [default_corpus()]
+    paths = as_sources(corpus) or [default_corpus()]
     listener = listener or Listener()
     backend: Backend = (
         DaskBackend(execution.scheduler) if execution.scheduler else LocalBackend(execution.jobs)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import DocNames
+from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.corpus.locations import tag_files_in
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted
@@ -42,27 +43,29 @@ class NewDocuments(NamedTuple):
 
 def read_new(
     model: Model,
-    path: StrPath,
+    corpus: Corpus,
     settings: TextSettings | None = None,
     vectors: GivenVectors | None = None,
 ) -> NewDocuments:
     """`vectors` is the user's `new_vectors`, which a model that has no encoder needs."""
+    path = as_source(corpus)
     text, tags = model.text, replace(model.tags.settings, tags=None, min_tag_docs=1)
     scan = scan_corpus(
-        [os.fspath(path)],
+        [path],
         settings or text.settings,
         tags,
         text.tokenizer,
         model.backend,
         model.listener,
         keep_texts=model.meaning is not None,
+        known_tags=model.tags.raw.spellings,
     )
     parts = [text.weigh(counts) for counts in scan.shards.map(getattr, "counts")]
     rows = sparse.vstack([sparse.csr_array((0, text.matrix.shape[0])), *parts], format="csr")
     ids = list(scan.catalogue.ids)
     own = TagPart(tags, scan.tags, model.tags.aliases, len(ids))
     files = {file: [""] for file in tag_files_in(Path(path))}
-    names = DocNames(ids, [os.fspath(path)])
+    names = DocNames(ids, [path])
 
     def carried_tags() -> TagMatrix:
         return with_tag_files(own, files, names, text.settings, model.listener).matrix

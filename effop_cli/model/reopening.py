@@ -20,7 +20,7 @@ from effop_cli.settings.reading import TagSettings, TextSettings
 # These only say what to do with new documents, and so may differ from run to run.
 _FREE_TEXT_OPTIONS = ("skip_bad",)
 # How tags are written. It is settled for the saved tags, and says nothing about a new tag file.
-_TAG_LAYOUT = ("tag_field", "tag_separator", "folder_tags")
+_TAG_LAYOUT = ("tag_field", "tag_separator", "folder_tags", "hashtags")
 
 
 def aliases_in(text: TextSettings, tags: TagSettings) -> Mapping[str, str]:
