@@ -19,6 +19,8 @@ from effop_cli.settings.solver import SolverSettings
 if TYPE_CHECKING:
     from effop_cli.model.model import Model
 
+_FILES_OF_TAGS = {"tags", "alias", "keep_apart", "write_aliases", "for_"}
+
 
 @dataclass(frozen=True)
 class Printer:
@@ -68,7 +70,18 @@ def session(parsed: dict[str, Any], folder: FolderKind | None = None) -> Iterato
     with printer(parsed, folder) as out:
         reading = _taken(out.options, keywords_of(*LOAD_GROUPS))
         with effop_cli.load(*out.corpus, listener=out.listener, **reading) as model:
+            _warn_of_an_idle_tags_encoding(model, reading | out.options)
             yield Session(**vars(out), model=model)
+
+
+def _warn_of_an_idle_tags_encoding(model: "Model", given: dict[str, Any]) -> None:
+    """`load` cannot tell, as a command may read a file of tags of its own afterwards."""
+    reads_tags = given.keys() & _FILES_OF_TAGS or any(map(os.path.isfile, model.tags.sources))
+    if "tags_encoding" in given and not reads_tags:
+        model.listener.warning(
+            "`tags_encoding` has no effect here: no tag file is read. For the documents,"
+            " pass `encoding`."
+        )
 
 
 def _expanded(paths: tuple[str, ...]) -> tuple[str, ...]:

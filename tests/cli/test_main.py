@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from command import error, run, write
+from command import HOME, NOTES, error, run, write
 from effop_cli import kernels
 from effop_cli.cli import main
 from effop_cli.cli.session import printer
@@ -87,3 +87,9 @@ def test_a_corpus_is_guarded_under_another_case_of_its_name(monkeypatch):
         Path("Corpus").symlink_to("corpus")
         monkeypatch.setattr("os.path.realpath", lambda path, **_: os.path.abspath(path))
     assert "part of the input" in error("lsa", "corpus", "-o", "Corpus/a.txt")
+
+
+def test_an_encoding_for_tag_files_warns_where_there_are_none():
+    options = ["--list", "--tags-encoding", "cp1252"]
+    assert "--tags-encoding has no effect" in run("tags", NOTES, *options).stderr
+    assert "no effect" not in run("tags", HOME, *options).stderr
