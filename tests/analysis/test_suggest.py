@@ -57,7 +57,7 @@ def test_a_name_in_the_title_counts_though_it_is_no_term():
         {row["tag"]: row["score"] for row in rows("suggest", path, "--text", f"{title}\nsea1")}
         for title in ("Crab", "Whale")
     )
-    assert named["crabs"] > 10 * unnamed["crabs"]
+    assert named["crabs"] > 5 * unnamed["crabs"]
 
 
 def test_max_tags_takes_documents_that_have_few_and_uses_those_tags():

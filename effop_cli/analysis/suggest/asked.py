@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.corpus.documents import Document
-from effop_cli.features.counting import _title_and_snippet as title_and_snippet
+from effop_cli.features.counting import title_and_snippet
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.learning.tag_evidence.documents import Documents, compared_vectors
 from effop_cli.learning.tag_evidence.examples import Examples
