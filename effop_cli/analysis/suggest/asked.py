@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from effop_cli.corpus.documents import Document
-from effop_cli.features.counting import title_and_snippet
 from effop_cli.features.encoder.given_vectors import GivenVectors
+from effop_cli.features.inventory import title_and_snippet
 from effop_cli.learning.tag_evidence.documents import Documents, compared_vectors
 from effop_cli.learning.tag_evidence.examples import Examples
 from effop_cli.linalg.arrays import Array
@@ -67,7 +66,7 @@ def new_documents(
 
 def one_text(model: Model, text: str, vectors: GivenVectors | None) -> Asked:
     weighed = weigh_queries(model, [text], vectors)
-    title, snippet = title_and_snippet(Document(id="", title="", text=text, source=""))
+    title, snippet = title_and_snippet("", text)
     compared = compared_vectors(model, weighed.vectors, 1)
     documents = Documents.new(weighed.words, compared, [title], [snippet], model.text.tokenizer)
     return Asked([text], documents, sparse.csr_array((1, len(model.tags.matrix.names))), [[]])

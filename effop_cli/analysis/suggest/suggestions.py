@@ -1,7 +1,6 @@
 """The `suggest` command."""
 
 import math
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,13 +14,13 @@ from effop_cli.analysis.suggest.asked import (
     own_documents,
 )
 from effop_cli.analysis.suggest.ranked import WORTH_A_LOOK, chosen_settings, ranked_tags
+from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.errors import listed
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.learning.suggester import Suggester
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
 from effop_cli.results import Captions, Grouping, Layout, Result, Row
-from effop_cli.settings import StrPath
 from effop_cli.settings.checks import refuse_given, require, rows_wanted
 
 _COLUMNS = ("doc", "tag", "score")
@@ -30,7 +29,7 @@ _COLUMNS = ("doc", "tag", "score")
 def suggest(
     model: Model,
     *,
-    for_: StrPath | None = None,
+    for_: Corpus | None = None,
     top: int | None = None,
     min_score: float | None = None,
     text: str | None = None,
@@ -42,7 +41,7 @@ def suggest(
 
     Args:
         model: The tagged corpus to learn from, as `load` returns it.
-        for_: Another corpus, whose documents get the suggestions.
+        for_: Another corpus, in any form that `load` takes, to suggest tags for.
         top: The most tags for each document; 10 by default, and 0 for all.
         min_score: Leave out tags that are less likely than this.
         text: One text to suggest tags for.
@@ -63,12 +62,13 @@ def suggest(
     """
     chosen = chosen_settings(model, options, top, min_score)
     require(max_tags is None or max_tags >= 0, "max_tags", "must be 0 or more")
-    chosen |= {"for": for_ and os.fspath(for_), "max_tags": max_tags}
+    source = None if for_ is None else as_source(for_)
+    chosen |= {"for": source and str(source), "max_tags": max_tags}
     if text is not None:
-        refuse_given({"for_": for_, "max_tags": max_tags}, ["for_", "max_tags"], "to `text`")
+        refuse_given({"for_": source, "max_tags": max_tags}, ["for_", "max_tags"], "to `text`")
         asked = one_text(model, text, new_vectors)
-    elif for_ is not None:
-        asked = new_documents(model, for_, new_vectors, max_tags)
+    elif source is not None:
+        asked = new_documents(model, source, new_vectors, max_tags)
     else:
         refuse_given({"new_vectors": new_vectors}, ["new_vectors"], "without `for_` or `text`")
         return _for_own_documents(model, max_tags or 0, chosen)
