@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from effop_cli.atomic import check_folder, taking_turns
+from effop_cli.corpus.formats.memory import Corpus
 from effop_cli.corpus.locations import same_file
 from effop_cli.errors import InputError, counted
 from effop_cli.features.encoder.given_vectors import GivenVectors
@@ -24,7 +25,7 @@ def fit(
     model: Model,
     folder: StrPath,
     *,
-    add: StrPath | None = None,
+    add: Corpus | None = None,
     remove: StrPath | None = None,
     new_vectors: GivenVectors | None = None,
     **options: Any,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from effop_cli.atomic import whole_folder
 from effop_cli.model.model import Model
 from effop_cli.settings import StrPath
@@ -12,7 +14,17 @@ _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def export(model: Model, folder: StrPath) -> None:
-    """Write terms.mtx (W) and tags.mtx (0/1), and their names in terms, tags and docs.txt."""
+    """Write a model's matrices for other programs.
+
+    Args:
+        model: What `load` gave.
+        folder: A new or empty folder, or an earlier export. It gets terms.mtx (the weighted text)
+            and tags.mtx (0 or 1), with the names of their rows and columns in terms.txt, tags.txt
+            and docs.txt. A model with embeddings adds vectors.npy, with a row for each document.
+
+    Example:
+        >>> export(load("corpus"), "matrices")
+    """
     from scipy.io import mmwrite
 
     text, tags = model.text, model.tags.matrix
@@ -24,6 +36,8 @@ def export(model: Model, folder: StrPath) -> None:
         _write_names(draft / "terms.txt", text.vocabulary.terms)
         _write_names(draft / "tags.txt", tags.names)
         _write_names(draft / "docs.txt", text.catalogue.ids)
+        if model.meaning:
+            np.save(draft / "vectors.npy", model.meaning.vectors)
 
 
 def _write_names(path: Path, names: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from effop_cli.corpus.doc_names import DocNames
+from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.corpus.locations import default_tag_files
 from effop_cli.errors import InputError, UsageError, counted
 from effop_cli.features.assignments import Assignments
@@ -42,7 +43,7 @@ class _Added(NamedTuple):
 
 
 def changed_model(
-    model: Model, add: StrPath | None, remove: StrPath | None, vectors: GivenVectors | None
+    model: Model, add: Corpus | None, remove: StrPath | None, vectors: GivenVectors | None
 ) -> Model:
     """Return what reading the changed corpus would give, with the new documents last."""
     old_counts = _raw_counts(model)
@@ -78,8 +79,8 @@ def _raw_counts(model: Model) -> list[PackedCounts]:
     return counts
 
 
-def _read(model: Model, new: StrPath, vectors: GivenVectors | None) -> _Added:
-    text, tags, path = model.text, model.tags.settings, os.fspath(new)
+def _read(model: Model, new: Corpus, vectors: GivenVectors | None) -> _Added:
+    text, tags, path = model.text, model.tags.settings, as_source(new)
     if text.saved and (change := text.tokenizer.change_since(text.saved.versions)):
         raise InputError(f"{change} Run 'effop fit' on the whole corpus once more.")
     if tags.tags and not os.path.exists(tags.tags):

@@ -134,3 +134,11 @@ def test_vectors_grow_with_their_documents():
     effop_cli.fit(effop_cli.load("model"), "model", **changes, new_vectors=vectors[30:])
     expected = [row["singular_value"] for row in effop_cli.lsa(whole, rank=5)]
     assert_close(column("singular_value", "lsa", "model"), expected, 1e-6)
+
+
+def test_documents_can_be_added_from_memory():
+    run("fit", write_records([("fig",), ("fig",)]), "-o", "model")
+    effop_cli.fit(
+        effop_cli.load("model"), "model", add=[{"id": "d1", "text": "fig", "tags": ["x"]}]
+    )
+    assert tags_by_doc("model") == {"d1": {"x"}}
