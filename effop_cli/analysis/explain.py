@@ -13,15 +13,43 @@ from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.ranking import best
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
-from effop_cli.results import Layout, Result
+from effop_cli.results import Layout, Result, Row
 from effop_cli.settings.checks import as_tuple, require, rows_wanted
 from effop_cli.settings.solver import TIGHT_TOLERANCE, ResolventOptions, solver_settings
 
 _EXAMPLES = 3
+_KINDS = ("avoided", "opposed", "shared")  # by how many of the two use a term more than average
+_ROUNDING = 1e-9
 
 
 def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **options: Any) -> Result:
-    """Split `mediated` between two tags, or of one tag with itself, into a part for each term."""
+    """Show the words that link two tags, or that mark one.
+
+    The contributions of all the words add up to the `mediated` that `tags` reports for the pair.
+    Where the model has embeddings, their whole part is the first row, called '(embeddings)'.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    tag
+        One tag or two.
+    top
+        How many rows to give (10); 0 is all.
+    **options
+        The operator's options, as for `tags`, but for `hidden`, `method` and `score`.
+
+    Returns
+    -------
+    Result
+        Rows of `term, contribution, kind`. The summary has the totals, and example documents.
+
+    Examples
+    --------
+    >>> model = effop_cli.load("corpus/")
+    >>> [row["term"] for row in effop_cli.explain(model, tag=["sourdough", "pizza"], top=1)]
+    ['dough']
+    """
     top = 10 if top is None else top
     asked = as_tuple(tag)
     require(1 <= len(asked) <= 2, "tag", "must be given once or twice")
@@ -34,16 +62,20 @@ def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **optio
     resolvent = construction.resolvent(problem)
     y, r = couplings(resolvent, pair)
     contributions = (y[:, 0] * r[:, 1] + y[:, 1] * r[:, 0]) / 2
-    uses = (y > 1e-9 * np.abs(y).max(axis=0)).sum(axis=1)
-    kinds = np.array(["avoided", "opposed", "shared"])[uses]
-    order = best((resolvent.sign or 1) * contributions, len(uses))
-    order = order[np.argsort(uses[order] < 2, kind="stable")][: rows_wanted(top, len(uses))]
+    users = (y > _ROUNDING * np.abs(y).max(axis=0)).sum(axis=1)
+    is_named = np.array([name is not None for name in problem.hidden.names])
+    order = best(np.where(is_named, (resolvent.sign or 1) * contributions, np.nan), len(users))
+    order = order[np.argsort(users[order] < 2, kind="stable")][: rows_wanted(top, len(users))]
     terms = [problem.hidden.names[term] for term in order]
-    rows = list(zip(terms, cells(contributions[order]), kinds[order].tolist(), strict=True))
+    kinds = [_KINDS[count] for count in users[order]]
+    rows: list[Row] = list(zip(terms, cells(contributions[order]), kinds, strict=True))
+    if not is_named.all():
+        embeddings = ("(embeddings)", float(contributions[~is_named].sum()), "meaning")
+        rows = [embeddings, *rows][: top or None]
 
     direct = float(problem.partition.visible.columns(pair)[pair[0], 1])
     mediated = float(contributions.sum())
-    linking = np.where(uses == 2, np.abs(contributions), 0)
+    linking = np.where(is_named & (users == 2), np.abs(contributions), 0)
     summary = {
         "lambda": resolvent.shift,
         "residual": resolvent.error,
@@ -54,8 +86,7 @@ def explain(model: Model, *, tag: Sequence[str], top: int | None = None, **optio
         "examples": _examples(problem, pair, linking),
     }
     names = list(dict.fromkeys(problem.names[position] for position in pair))
-    chosen = construction.chosen(problem)
-    chosen |= {"tag": names, "top": top}
+    chosen = construction.chosen(problem) | {"tag": names, "top": top}
     columns = ["term", "contribution", "kind"]
     return answer(model, "explain", columns, rows, _layout(names, summary), chosen, summary)
 
@@ -80,7 +111,7 @@ def _examples(problem: TagProblem, pair: Array, linking: Array) -> list[dict[str
 
 
 def _layout(names: list[str], summary: dict[str, Any]) -> Layout:
-    total = f"All terms sum to mediated = {summary['mediated']:.4g}."
+    total = f"All rows sum to mediated = {summary['mediated']:.4g}."
     if len(names) == 2:
         total += f" Documents with both tags: {summary['shared_docs']:,}."
     examples = [f"{e['tag']}: {e['title']} ({e['doc']})" for e in summary["examples"]]

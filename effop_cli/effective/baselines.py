@@ -4,9 +4,10 @@ from typing import ClassVar
 
 from effop_cli.effective import scaling
 from effop_cli.effective.construction import RESOLVENT_KEYWORDS, Construction
-from effop_cli.effective.hidden_text import HiddenText, IgnoredText
+from effop_cli.effective.hidden_text import HiddenText, IgnoredText, whole_text
 from effop_cli.effective.operator import TagOperator, direct_part
 from effop_cli.effective.problem import ZERO_EIGENVALUE, TagProblem
+from effop_cli.effective.selection import TagSelection
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.row_matrix import ConstantMatrix, FactoredMatrix
 from effop_cli.model.model import Model
@@ -35,8 +36,8 @@ class CoOccurrence(_Baseline):
     UNUSED = (*RESOLVENT_KEYWORDS, "method", "rank")
     AUTO_LENGTH = 1.0  # so that the operator is the correlation of the tags
 
-    def text(self, model: Model, tol: float) -> HiddenText:
-        return IgnoredText(model)
+    def text(self, model: Model, tags: TagSelection, tol: float) -> HiddenText:
+        return IgnoredText(model, tags)
 
 
 class Denoised(_Baseline):
@@ -45,8 +46,8 @@ class Denoised(_Baseline):
     UNUSED = (*RESOLVENT_KEYWORDS, "method")
     AUTO_LENGTH = 0.5  # half a document, so that the text decides which modes are kept
 
-    def text(self, model: Model, tol: float) -> HiddenText:
-        return HiddenText(model)
+    def text(self, model: Model, tags: TagSelection, tol: float) -> HiddenText:
+        return whole_text(model, tags)
 
     def operator(self, problem: TagProblem) -> TagOperator:
         asked = self.settings.rank

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from effop_cli.effective import scaling
-from effop_cli.effective.hidden_text import HiddenText, TruncatedText
+from effop_cli.effective.hidden_text import HiddenText, TruncatedText, whole_text
 from effop_cli.effective.operator import TagOperator
 from effop_cli.effective.problem import TagProblem
-from effop_cli.effective.selection import select_tags
+from effop_cli.effective.selection import TagSelection, select_tags
 from effop_cli.errors import UsageError
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.linalg.arrays import Array
@@ -50,17 +50,17 @@ class Construction(ABC):
             model,
             settings,
             tol,
-            self.text(model, tol),
+            self.text(model, selection, tol),
             scaling.as_counted if settings.tag_weight == "raw" else self.tag_factors,
         )
 
     @abstractmethod
     def operator(self, problem: TagProblem) -> TagOperator: ...
 
-    def text(self, model: Model, tol: float) -> HiddenText:
+    def text(self, model: Model, tags: TagSelection, tol: float) -> HiddenText:
         if isinstance(self.settings.rank, int):
-            return TruncatedText(model, self.settings, tol)
-        return HiddenText(model)
+            return TruncatedText(model, tags, self.settings, tol)
+        return whole_text(model, tags)
 
     def tag_factors(self, problem: TagProblem) -> Array:
         weight = self.settings.tag_weight

@@ -26,9 +26,9 @@ class Feshbach(Construction):
 
     def resolvent(self, problem: TagProblem) -> Resolvent:
         partition, shift, settings = problem.partition, self._shift(problem), self.settings
-        damping, hidden_tags = settings.damping, len(problem.hidden_tags)
+        damping = settings.damping
         try:
-            if shift == 0 and not damping and problem.text.has_pole_at_zero(hidden_tags):
+            if shift == 0 and not damping and problem.text.has_pole_at_zero():
                 raise on_a_pole(shift)
             resolvent = choose_resolvent(
                 partition, shift, damping, problem.tol, settings.seed, is_semidefinite=True

@@ -1,72 +1,85 @@
-"""The text as it enters G: whole, cut to its leading concepts, or not at all."""
+"""The text as it enters G: as words, as words and meaning, cut to its concepts, or not at all."""
 
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
+from effop_cli.effective.selection import TagSelection
 from effop_cli.features.hidden.block import HiddenBlock
-from effop_cli.features.hidden.words import Words
+from effop_cli.features.hidden.stack import Stack
+from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.eigenpairs import top_eigenpairs
-from effop_cli.linalg.operators import Sparse, block_operator
+from effop_cli.linalg.operators import block_operator
 from effop_cli.linalg.partition import GramPartition, Partition
 from effop_cli.linalg.svd import Eigenbasis
 from effop_cli.model.concept_space import ConceptSpace
+from effop_cli.model.meaning_part import MeaningPart
 from effop_cli.model.model import Model
 from effop_cli.settings.solver import SolverSettings
 
 # A tag whose text differs from the average by less than this share has only rounding to show.
 _LEAST_EVIDENCE, _ENOUGH_EVIDENCE = 1e-11, 1e-6
+_NO_TRACE = 1e-9  # a block that tells no tag apart gives nothing to balance against
 
 
 class HiddenText:
-    """All of the text, as the hidden `block`."""
+    """All of the words, as the hidden `block` beside some tags. No work is done until needed."""
 
-    rank: int | Literal["full"] = "full"
-    residual: float = 0
+    def __init__(self, model: Model, tags: TagSelection) -> None:
+        self._model, self._tags = model, tags
 
-    def __init__(self, model: Model) -> None:
-        self._text = model.text
-        self.block: HiddenBlock = Words(model.text.matrix, model.text.vocabulary.terms)
+    @property
+    def block(self) -> HiddenBlock:
+        return self._model.text.words
 
-    def partition(self, direct: CentredMatrix, members: Sparse) -> Partition:
-        """Put the text beside the 0/1 rows `members`, which are centred as `direct` is."""
-        self._text.require_terms()
-        every_document = np.ones((1, self.block.shape[1]))
-        sums = self.block.times(sparse.vstack([members, every_document]).T)
-        coupling = CentredMatrix(sums[:, :-1], sums[:, [-1]].toarray()[:, 0], direct.right)
-        text = self._text
+    @property
+    def rank(self) -> int | Literal["full"]:
+        return "full"
+
+    @property
+    def residual(self) -> float:
+        """The relative error of any solver that went into the text."""
+        return 0.0
+
+    @cached_property
+    def partition(self) -> Partition:
+        """G on the variables of `block`, for tag rows that are centred but not yet scaled."""
+        self._model.text.require_terms()
         return GramPartition(
-            direct,
-            coupling,
+            self._tags.direct,
+            self._coupling(self.block),
             self.block.gram(),
             short_side=min(self.block.shape),
-            eigenbasis=lambda: text.eigenbasis,
+            eigenbasis=lambda: self._eigenbasis,
         )
 
-    def reduced(self, partition: Partition) -> Partition:
-        """Return `partition` in the coordinates that are cheapest to work in."""
-        return partition.diagonalised() if self._text.is_small else partition
+    @cached_property
+    def reduced(self) -> Partition:
+        """G in the coordinates that are cheapest to work in."""
+        return self.partition.diagonalised() if self._is_small else self.partition
 
-    def unreduced(self, partition: Partition) -> Partition:
-        """Return the same matrix as `reduced` does, but on the variables of `block`."""
-        return partition
+    @property
+    def unreduced(self) -> Partition:
+        """The same matrix as `reduced`, but on the variables of `block`."""
+        return self.partition
 
-    def largest_pole(self, reduced: Partition, tol: float, seed: int) -> float:
-        return reduced.largest_pole(tol, seed)
+    def largest_pole(self, tol: float, seed: int) -> float:
+        return self.reduced.largest_pole(tol, seed)
 
-    def has_pole_at_zero(self, hidden_tags: int) -> bool:
+    def has_pole_at_zero(self) -> bool:
         variables, documents = self.block.shape
-        if variables + hidden_tags > documents:
+        if variables + len(self._tags.hidden_tags) > documents:
             return True
-        return self._text.is_small and len(self._text.eigenbasis.values) < variables
+        return self._is_small and len(self._eigenbasis.values) < variables
 
-    def has_evidence(self, partition: Partition, members: Sparse, tol: float) -> Array:
-        """Whether each tag's documents have text, and differ in it from the average."""
-        lengths = self.block.doc_lengths
-        reach = partition.coupling.column_squares() / partition.visible.diagonal()
+    def has_evidence(self, scaled: Partition, tol: float) -> Array:
+        """Whether each visible tag's documents have text, and differ in it from the average."""
+        lengths, members = self.block.doc_lengths, self._tags.matrix.members[self._tags.tags]
+        reach = scaled.coupling.column_squares() / scaled.visible.diagonal()
         floor = np.clip(tol**2, _LEAST_EVIDENCE, _ENOUGH_EVIDENCE) * (lengths**2).mean()
         return np.asarray((members @ lengths > 0) & (reach > floor))
 
@@ -74,50 +87,108 @@ class HiddenText:
     def doc_lengths(self) -> Array:
         return self.block.doc_lengths
 
-
-class TruncatedText(HiddenText):
-    """The best approximation of the text that has the rank asked for."""
-
-    def __init__(self, model: Model, settings: SolverSettings, tol: float) -> None:
-        super().__init__(model)
-        self._space = ConceptSpace(model, settings, tol)
-        self.block = self._space.block
-        self._pairs = self._space.concepts.pairs
-        self.rank, self.residual = self._space.rank, self._pairs.residual
-
-    def reduced(self, partition: Partition) -> Partition:
-        return partition.in_eigenbasis(Eigenbasis(self._pairs.values, self._pairs.vectors))
-
-    def unreduced(self, partition: Partition) -> Partition:
-        u, poles = self._pairs.vectors, self._pairs.values[:, None]
-        within = partition.coupling.in_basis(u)
-        return Partition(
-            partition.visible,
-            CentredMatrix(u @ within.base, u @ within.left, within.right),
-            block_operator(partition.hidden.shape, lambda x: u @ (poles * (u.T @ x))),
-        )
-
-    def has_pole_at_zero(self, hidden_tags: int) -> bool:
-        return False
+    @property
+    def _is_small(self) -> bool:
+        return min(self.block.shape) <= limits.SMALL_SIDE
 
     @property
-    def doc_lengths(self) -> Array:
-        return self._text.projected_lengths(self._space.concepts)
+    def _eigenbasis(self) -> Eigenbasis:
+        return self._model.text.eigenbasis
+
+    def _coupling(self, block: HiddenBlock) -> CentredMatrix:
+        """Return `H Tᵀ` for the centred tag rows."""
+        every_document = np.ones((1, block.shape[1]))
+        sums = block.times(sparse.vstack([self._tags.members, every_document]).T)
+        return CentredMatrix(sums[:, :-1], sums[:, [-1]].toarray()[:, 0], self._tags.means)
+
+
+class WordsAndMeaning(HiddenText):
+    """The words above the whitened embeddings, which are scaled to matter as much to the tags."""
+
+    def __init__(self, model: Model, tags: TagSelection, meaning: MeaningPart) -> None:
+        super().__init__(model, tags)
+        self._meaning = meaning
+
+    @cached_property
+    def block(self) -> HiddenBlock:
+        words, vectors = self._model.text.words, self._meaning.whitened
+        of_words, of_vectors = self._trace(words), self._trace(vectors)
+        balance = np.sqrt(of_words / of_vectors) if min(of_words, of_vectors) > _NO_TRACE else 1.0
+        return Stack([words, vectors.scaled(balance)])
+
+    @cached_property
+    def _eigenbasis(self) -> Eigenbasis:
+        return self.block.eigenbasis()
+
+    def _trace(self, block: HiddenBlock) -> float:
+        """The block's part in the trace of `mediated`, for unit tag rows and a large λ."""
+        return float((self._coupling(block).column_squares() / self._tags.direct.diagonal()).sum())
+
+
+class TruncatedText(HiddenText):
+    """The text as LSA has it, at the rank asked for."""
+
+    def __init__(
+        self, model: Model, tags: TagSelection, settings: SolverSettings, tol: float
+    ) -> None:
+        super().__init__(model, tags)
+        self._settings, self._tol = settings, tol
+
+    @property
+    def block(self) -> HiddenBlock:
+        return self._space.block
+
+    @property
+    def rank(self) -> int:
+        return self._space.rank
+
+    @property
+    def residual(self) -> float:
+        return self._space.concepts.pairs.residual
+
+    @cached_property
+    def reduced(self) -> Partition:
+        pairs = self._space.concepts.pairs
+        return self.partition.in_eigenbasis(Eigenbasis(pairs.values, pairs.vectors))
+
+    @property
+    def unreduced(self) -> Partition:
+        u, poles = self._space.vectors, self._space.concepts.pairs.values[:, None]
+        within = self.reduced.coupling
+        return Partition(
+            self.partition.visible,
+            CentredMatrix(u @ within.base, u @ within.left, within.right),
+            block_operator(self.partition.hidden.shape, lambda x: u @ (poles * (u.T @ x))),
+        )
+
+    def has_pole_at_zero(self) -> bool:
+        return False
+
+    @cached_property
+    def _space(self) -> ConceptSpace:
+        return ConceptSpace(self._model, self._settings, self._tol)
 
 
 class IgnoredText(HiddenText):
     """None of the text, which then only sets the scale for a numeric `tag_weight`."""
 
-    def partition(self, direct: CentredMatrix, members: Sparse) -> Partition:
-        nothing = CentredMatrix(sparse.csc_array((0, direct.shape[1])), np.zeros(0), direct.right)
-        return Partition(direct, nothing, block_operator((0, 0), np.copy))
+    @cached_property
+    def partition(self) -> Partition:
+        means = self._tags.means
+        nothing = CentredMatrix(sparse.csc_array((0, len(means))), np.zeros(0), means)
+        return Partition(self._tags.direct, nothing, block_operator((0, 0), np.copy))
 
-    def reduced(self, partition: Partition) -> Partition:
-        return partition
+    @cached_property
+    def reduced(self) -> Partition:
+        return self.partition
 
-    def largest_pole(self, reduced: Partition, tol: float, seed: int) -> float:
-        self._text.require_terms()
+    def largest_pole(self, tol: float, seed: int) -> float:
+        self._model.text.require_terms()
         return float(top_eigenpairs(self.block.gram(), 1, tol, seed).values[0])
 
-    def has_evidence(self, partition: Partition, members: Sparse, tol: float) -> Array:
-        return np.ones(members.shape[0], bool)
+    def has_evidence(self, scaled: Partition, tol: float) -> Array:
+        return np.ones(len(self._tags.tags), bool)
+
+
+def whole_text(model: Model, tags: TagSelection) -> HiddenText:
+    return WordsAndMeaning(model, tags, model.meaning) if model.meaning else HiddenText(model, tags)

@@ -27,7 +27,7 @@ ZERO_EIGENVALUE = 1e-12  # a share of the largest, below which there is only rou
 class TagProblem(TagSelection):
     """The selected tags beside the hidden `text`. Each part is computed when it is first used.
 
-    `scaling` returns the factor for each kept tag's row. It may look at `unscaled` to do so.
+    `scaling` returns the factor for each kept tag's row.
     """
 
     model: Model
@@ -39,30 +39,25 @@ class TagProblem(TagSelection):
     @cached_property
     def partition(self) -> Partition:
         """G, with the text in the coordinates that are cheapest to work in."""
-        return self.unscaled.scaled(self._factors).hiding(self.is_hidden)
+        return self.text.reduced.scaled(self._factors).hiding(self.is_hidden)
 
     @cached_property
     def unreduced(self) -> Partition:
         """G on the variables of `hidden`, to measure residuals against."""
-        return self.text.unreduced(self._as_counted).scaled(self._factors).hiding(self.is_hidden)
-
-    @cached_property
-    def unscaled(self) -> Partition:
-        """G before the tag rows are scaled, with every kept tag still visible."""
-        return self.text.reduced(self._as_counted)
+        return self.text.unreduced.scaled(self._factors).hiding(self.is_hidden)
 
     @cached_property
     def hidden(self) -> Stack:
         """The variables that `partition.lifted` gives coordinates for."""
         members = self.matrix.members[self.hidden_tags].T
-        columns = CentredMatrix(members, np.ones(members.shape[0]), self._means[self.is_hidden])
+        columns = CentredMatrix(members, np.ones(members.shape[0]), self.means[self.is_hidden])
         names = [self.matrix.names[tag] for tag in self.hidden_tags]
         tags = HiddenTags(columns.scaled(None, self._factors[self.is_hidden]), names)
         return Stack([tags, self.text.block])
 
     @cached_property
     def has_evidence(self) -> Array:
-        return self.text.has_evidence(self.partition, self.matrix.members[self.tags], self.tol)
+        return self.text.has_evidence(self.partition, self.tol)
 
     @property
     def pole_tol(self) -> float:
@@ -96,18 +91,6 @@ class TagProblem(TagSelection):
                 f"{purpose} takes at most {limits.DENSE_TAGS:,} tags, and there are"
                 f" {len(self.tags):,}. Keep fewer with `min_tag_docs` or `exclude_tag`{remedy}."
             )
-
-    @cached_property
-    def _means(self) -> Array:
-        return np.asarray(
-            self.matrix.counts[self.kept] / self.matrix.members.shape[1] * self.centred
-        )
-
-    @cached_property
-    def _as_counted(self) -> Partition:
-        members, counts = self.matrix.members[self.kept], self.matrix.counts[self.kept]
-        direct = CentredMatrix((members @ members.T).tocsc(), counts.astype(float), self._means)
-        return self.text.partition(direct, members)
 
     @cached_property
     def _factors(self) -> Array:

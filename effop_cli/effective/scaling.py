@@ -11,13 +11,13 @@ def as_counted(problem: TagProblem) -> Array:
 
 
 def to_length(length: float, problem: TagProblem) -> Array:
-    unit = 1 / np.sqrt(problem.unscaled.visible.diagonal())
+    unit = 1 / np.sqrt(problem.text.partition.visible.diagonal())
     return np.asarray(unit * length)
 
 
 def against_text(weight: float, problem: TagProblem) -> Array:
     """Make each squared length `weight` times the largest eigenvalue of the text."""
-    pole = problem.text.largest_pole(problem.unscaled, problem.pole_tol, problem.settings.seed)
+    pole = problem.text.largest_pole(problem.pole_tol, problem.settings.seed)
     return to_length(np.sqrt(weight * pole), problem)
 
 
@@ -26,6 +26,6 @@ def against_all_hidden(weight: float, problem: TagProblem) -> Array:
     factors = against_text(weight, problem)
     if not problem.is_hidden.any():
         return factors
-    partition = problem.unscaled.scaled(factors).hiding(problem.is_hidden)
+    partition = problem.text.reduced.scaled(factors).hiding(problem.is_hidden)
     pole = partition.largest_pole(problem.pole_tol, problem.settings.seed)
     return np.where(problem.is_hidden, factors, to_length(np.sqrt(weight * pole), problem))

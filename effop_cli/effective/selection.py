@@ -8,6 +8,7 @@ import numpy as np
 from effop_cli.errors import InputError, listed
 from effop_cli.features.tag_matrix import TagMatrix, matches_any
 from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.operators import Sparse
 from effop_cli.results import Listener
 from effop_cli.settings.solver import SolverSettings
@@ -47,6 +48,22 @@ class TagSelection:
     def together(self) -> Sparse:
         """How many documents two visible tags share."""
         return self.matrix.together[self.tags][:, self.tags]
+
+    @cached_property
+    def members(self) -> Sparse:
+        """The 0/1 rows of the kept tags."""
+        return self.matrix.members[self.kept]
+
+    @cached_property
+    def means(self) -> Array:
+        """What centring takes from each of those rows."""
+        return np.asarray(self.matrix.counts[self.kept] / self.members.shape[1] * self.centred)
+
+    @cached_property
+    def direct(self) -> CentredMatrix:
+        """`T Tᵀ` for the centred rows."""
+        together = (self.members @ self.members.T).tocsc()
+        return CentredMatrix(together, self.matrix.counts[self.kept].astype(float), self.means)
 
     def position(self, name: str) -> int:
         tag = self.matrix.find(name)

@@ -47,7 +47,34 @@ def effective_operator(
     tol: float = TIGHT_TOLERANCE,
     seed: int = 0,
 ) -> EffectiveOperator:
-    """Hide all but the `visible` indices of a symmetric array, sparse matrix or operator."""
+    """Fold a symmetric matrix onto some of its indices, and hide the others.
+
+    Parameters
+    ----------
+    matrix
+        A real symmetric array, sparse matrix or `LinearOperator`.
+    visible
+        The indices to keep, in the order that the result should have them.
+    method
+        'feshbach' reproduces the one eigenvalue λ. 'bloch' and 'des-cloizeaux' reproduce the
+        largest eigenvalues, one for each visible index.
+    lambda_, lambda_index
+        For 'feshbach', λ itself or its place among the eigenvalues. By default it is the largest.
+    damping
+        For 'feshbach', a width that keeps the result finite where λ is near a hidden eigenvalue.
+    tol, seed
+        The relative accuracy of the solvers, and the seed of their random starts.
+
+    Returns
+    -------
+    EffectiveOperator
+        The matrices `effective`, `direct` and `mediated`, and how accurate they are.
+
+    Examples
+    --------
+    >>> effop_cli.effective_operator([[2, 1], [1, 2]], [0], lambda_=4).effective
+    array([[2.5]])
+    """
     SolverSettings(
         method=method,
         lambda_=lambda_,

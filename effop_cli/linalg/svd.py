@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg.arrays import Array
@@ -32,12 +33,20 @@ class Eigenbasis:
 
     def coordinates(self, matrix: CentredMatrix) -> CentredMatrix:
         if self.factor is not None:
-            base = densified(self.factor.T @ matrix.base)
+            base = _inner_products(self.factor, matrix.base)
             matrix = CentredMatrix(base, self.factor.T @ matrix.left, matrix.right)
         return matrix.in_basis(self.mixing)
 
     def _spread(self, block: Array) -> Array:
         return block if self.factor is None else np.asarray(self.factor @ block)
+
+
+def _inner_products(left: Array | Sparse, right: Array | Sparse) -> Array:
+    """Return `leftᵀ right`. Rows that are nearly full, as embeddings are, go to BLAS."""
+    left, right = sparse.csr_array(left), sparse.csr_array(right)
+    is_full = np.diff(left.indptr) > left.shape[1] / 2
+    products = left[is_full].toarray().T @ right[is_full].toarray()
+    return np.asarray(products + densified(left[~is_full].T @ right[~is_full]))
 
 
 def complete_svd(matrix: Array | Sparse) -> Eigenbasis:

@@ -22,7 +22,30 @@ from effop_cli.settings.solver import LsaOptions, SolverSettings, solver_setting
 
 
 def cluster(model: Model, *, of: Items = "tags", n: int | None = None, **options: Any) -> Result:
-    """Group tags or documents into `n` clusters, or into a number that the summary explains."""
+    """Sort the tags into groups, or the documents as their tags suggest.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    of
+        What to group: 'tags' or 'docs'.
+    n
+        How many groups to make. By default effop chooses, and the summary's `chosen_by` says how.
+    **options
+        The operator's options, as for `tags`. For documents, only `rank`, `tol` and `seed`.
+
+    Returns
+    -------
+    Result
+        Rows of `item, cluster, label`. Clusters are numbered from 1 for the largest.
+
+    Examples
+    --------
+    >>> model = effop_cli.load("corpus/")
+    >>> effop_cli.cluster(model, n=4).summary["clusters"]
+    4
+    """
     require_choice("of", of, Items)
     require(n is None or n >= 1, "n", "must be at least 1")
     settings = solver_settings(options, SolverSettings)

@@ -11,7 +11,27 @@ from effop_cli.settings.checks import as_tuple
 
 
 def list_tags(model: Model, *, tag: Sequence[str] = ()) -> Result:
-    """List the tags, commonest first, or each document of those named in `tag`."""
+    """List the tags as effop read them, or the documents that carry some of them.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    tag
+        The tags whose documents to list.
+
+    Returns
+    -------
+    Result
+        Rows of `tag, docs, spellings`, commonest first. With `tag`, there is a row for each
+        document, which adds `doc, title`.
+
+    Examples
+    --------
+    >>> model = effop_cli.load("corpus/")
+    >>> [(row["tag"], row["docs"]) for row in effop_cli.list_tags(model)][:2]
+    [('bike', 10), ('sourdough', 9)]
+    """
     matrix, catalogue, asked = model.require_tags(), model.text.catalogue, as_tuple(tag)
     columns = ["tag", "docs", "spellings"]
 

@@ -27,7 +27,35 @@ def tags(
     matrix: Matrix | None = None,
     **options: Any,
 ) -> Result:
-    """Relate the tags through the effective operator: all of them, or those named in `tag`."""
+    """Find which tags are related, through the text of their documents.
+
+    Parameters
+    ----------
+    model
+        What `load` returned.
+    tag
+        The tags to ask about. By default all of them, commonest first.
+    top
+        How many related tags to give for each (10); 0 is all.
+    matrix
+        Give a whole matrix instead: 'similarity', 'effective', 'direct' or 'mediated'.
+    **options
+        The operator's options, which are seldom needed: `hidden`, `method`, `score`, `lambda_`,
+        `lambda_index`, `damping`, `tag_weight`, `visible`, `rank`, `tol` and `seed`.
+        docs/method.md explains them.
+
+    Returns
+    -------
+    Result
+        Rows of `tag, related, similarity, effective, direct, mediated, shared_docs`, or with
+        `matrix` of `tag, values`.
+
+    Examples
+    --------
+    >>> model = effop_cli.load("corpus/")
+    >>> [row["related"] for row in effop_cli.tags(model, tag=["sourdough"], top=1)]
+    ['bread']
+    """
     settings, names = solver_settings(options, SolverSettings), as_tuple(tag)
     if matrix:
         require_choice("matrix", matrix, Matrix)
