@@ -33,6 +33,5 @@ def in_an_empty_folder(tmp_path, tmp_path_factory, monkeypatch):
 def as_if_large(monkeypatch):
     """Send a small corpus down the sharded, iterative paths."""
     monkeypatch.setattr("effop_cli.linalg.limits.SMALL_SIDE", 0)
-    monkeypatch.setattr("effop_cli.linalg.limits.DENSE_RIDGE_DOCUMENTS", 0)
     monkeypatch.setattr("effop_cli.corpus.planning.SHARD_SIZE", 20_000)
     monkeypatch.setattr("effop_cli.shards.local._WORTH_PROCESSES", 1000)

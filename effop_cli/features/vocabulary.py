@@ -43,6 +43,14 @@ class Vocabulary:
         found = [row if self.terms[row] == t else -1 for row, t in zip(places, terms, strict=True)]
         return np.array(found, np.int64)
 
+    def weigh(self, counts: Counts, weighting: str) -> Sparse:
+        """Return documents from outside the corpus as rows of Wᵀ."""
+        rows = self.find(counts.terms)
+        known = known_counts(counts, rows)
+        entries = (known.data, rows[rows >= 0][known.indices], known.indptr)
+        spread = sparse.csr_array(entries, shape=(known.shape[0], len(self.terms)))
+        return weighted(spread, self.weights, weighting)
+
 
 class Merged(NamedTuple):
     """`rows` has, for each shard, its terms' rows of W or −1. `why_empty` names the last filter."""

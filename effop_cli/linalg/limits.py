@@ -9,9 +9,6 @@ DENSE_EIGENPAIRS = 300
 # A complete eigendecomposition takes about a second here, and is then exact at any λ and rank.
 SMALL_SIDE = 1500
 
-# A Cholesky factor costs about an eighth of an eigendecomposition, so it serves twice the size.
-DENSE_RIDGE_DOCUMENTS = 3000
-
 # A tags × tags matrix of this size takes 200 MB. Only what is dense by nature is refused past it.
 DENSE_TAGS = 5000
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy import sparse
 
 from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
 from effop_cli.errors import InputError, listed, unknown_name
@@ -17,7 +16,7 @@ from effop_cli.features.hidden.words import Words
 from effop_cli.features.term_counts import Counts, count_texts
 from effop_cli.features.term_matrix import TermMatrix
 from effop_cli.features.tokens import Tokenizer
-from effop_cli.features.vocabulary import Vocabulary, known_counts, weighted
+from effop_cli.features.vocabulary import Vocabulary
 from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
@@ -134,11 +133,7 @@ class TextPart:
 
     def weigh(self, counts: Counts) -> Sparse:
         """Return new documents as rows of Wᵀ, with the weights of this corpus."""
-        rows = self.vocabulary.find(counts.terms)
-        known = known_counts(counts, rows)
-        entries = (known.data, rows[rows >= 0][known.indices], known.indptr)
-        spread = sparse.csr_array(entries, shape=(known.shape[0], self.matrix.shape[0]))
-        return weighted(spread, self.vocabulary.weights, self.settings.weighting)
+        return self.vocabulary.weigh(counts, self.settings.weighting)
 
     def weigh_texts(self, texts: Iterable[str]) -> Sparse:
         return self.weigh(count_texts(texts, self.tokenizer))
