@@ -9,7 +9,7 @@ from effop_cli.corpus.fields import id_key, text_keys
 from effop_cli.corpus.formats.interface import CorpusFile, Format
 from effop_cli.corpus.formats.records import Record
 from effop_cli.corpus.formats.values import ValueBatch, is_missing, value_batches
-from effop_cli.errors import UsageError
+from effop_cli.errors import UsageError, listed
 from effop_cli.settings import StrPath
 from effop_cli.settings.reading import TextSettings
 
@@ -58,8 +58,14 @@ def as_sources(corpus: Sequence[Corpus]) -> list[str]:
 
 
 def _pieces(source: CorpusFile) -> Iterator[ValueBatch]:
-    assert isinstance(source.file.path, InMemory)
-    return value_batches(source, enumerate(_records(source.file.path.data, source.text), 1))
+    data = cast(InMemory, source.file.path).data
+    first = data[0] if isinstance(data, list | tuple) and data else None
+    if isinstance(first, str) and os.path.exists(first):
+        source.listener.warning(
+            f"Took {listed([first])} for the text of a document, but it is also the name of a file"
+            " or folder. To read that, pass each path as an argument of its own."
+        )
+    return value_batches(source, enumerate(_records(data, source.text), 1))
 
 
 def _records(data: Any, settings: TextSettings) -> Iterable[Record]:
