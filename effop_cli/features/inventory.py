@@ -96,4 +96,5 @@ def title_and_snippet(title: str, text: str) -> tuple[str, str]:
 def _shortened(text: str, length: int) -> str:
     if len(text) > length:
         text = f"{text[:length].rpartition(' ')[0] or text[:length]}…"
-    return text.replace("\n", " ").strip()
+    text = text.replace("\n", " ").strip()
+    return " ".join(text.split()) if "  " in text else text  # markup leaves gaps

@@ -70,4 +70,4 @@ def test_rows_that_repeat_an_id_without_text_belong_to_its_document(monkeypatch,
     found = read(write("r.csv", table))
     assert found[:2] == ({"a": {"x", "z"}, "b": {"w", "y"}, "c": set()}, {"fig", "pear"})
     model = effop_cli.load("r.csv", min_df=1, jobs=1)
-    assert next(iter(effop_cli.similar(model, text="pear")))["doc"] == "b"
+    assert next(iter(effop_cli.similar(model, text="pear")))["match"] == "b"

@@ -10,7 +10,7 @@ from effop_cli.settings.reading import TagSettings
 from reading import read
 
 HEADERS = [
-    ("a.md", "---\n  title: é\n  tags: [tea, rye bread]\n---"),
+    ("a.md", "---\n  author: é\n  tags: [tea, rye bread]\n---"),
     ("a.md", '---\n"tags": ["tea", \'rye bread\']\n---'),
     ("a.md", "---\n{date: 1, tags: [tea, rye bread]}\n---"),
     ("a.md", "---\n# a comment\nAuthor: 🍵\ntags:\n- tea # why\n- null\n-\n- ~\n- rye bread\n---"),
@@ -20,7 +20,7 @@ HEADERS = [
     ("a.md", "---\ntags: [#tea, rye bread]\n---"),
     ("a.md", "---\ntags:\n  - name: tea\n  - {id: 2, name: rye bread}\n---"),
     ("a.md", "---\ntaxonomies:\n  tags: [tea, rye bread]\n---"),
-    ("a.md", "---\nbase: &base\n  tags: [tea, rye bread]\n<<: *base\n---"),
+    ("a.md", "---\nx: &x [tea, rye bread]\n<<: {tags: *x}\n---"),
     ("a.md", "---\ntags: |\n  tea\n  rye bread\n---"),
     ("a.md", "---\nSummary: One: two\nTags: tea, rye bread\n---"),
     ("a.md", "---\ndate: {{date}} @noon\ntags:\n  - tea\n  - rye bread\n---"),

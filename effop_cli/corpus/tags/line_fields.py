@@ -21,7 +21,7 @@ _USUAL_RST_FIELD = re.compile(rf"^[ ]*+(?::|\.\. )(?:{USUAL_KEYS})::?\s", re.I |
 # Labels and comments, a title with its one or two rules, and the directive for metadata.
 _RULE = r"[^\w\s]{2,}+[ \t]*+\n"
 _RST_PREAMBLE = re.compile(
-    rf"(?:[ \t]*+\n|\.\. (?![\w-]++:\s|tags::)[^\n]*+\n|(?:{_RULE})?[^\n]++\n{_RULE})*+"
+    rf"(?:[ \t]*+\n|\.\. (?![a-z][\w-]*+:\s|tags::)[^\n]*+\n|(?:{_RULE})?[^\n]++\n{_RULE})*+"
 )
 
 

@@ -33,8 +33,9 @@ def with_plain_keys(metadata: Metadata | None) -> Metadata | None:
     fields, opened = [], set()
     for field in metadata.fields:
         fields.append(_renamed(field, field.key))
-        if id(field.value.children) not in opened:  # aliases share their children
-            opened.add(id(field.value.children))
+        mapping = (id(field.value.children), field.key == "<<")  # aliases share their children
+        if mapping not in opened:
+            opened.add(mapping)
             for key, value in zip(field.value.keys, field.value.children, strict=False):
                 fields.append(_renamed(Field("", key.start, value), f"{field.key}.{key.text}"))
     return metadata._replace(fields=fields)
