@@ -27,10 +27,13 @@ class PackedCounts(NamedTuple):
         return cls(terms, _narrowed(counts.cells), _narrowed(counts.columns), counts.row_ends)
 
     def unpacked(self) -> Counts:
+        """Raises `ValueError` if the parts do not fit together, as those from a file may not."""
         terms = self.terms.tobytes().decode().split("\n") if len(self.terms) else []
         numbers = (part.astype(np.int32) for part in (self.cells, self.columns, self.row_ends))
         cells, columns, row_ends = numbers
-        return Counts(terms, cells, columns, row_ends, len(terms))
+        counts = Counts(terms, cells, columns, row_ends, len(terms))
+        _as_matrix(counts).check_format()
+        return counts
 
 
 def kept_documents(counts: Counts, is_kept: Array) -> Counts:
@@ -69,9 +72,7 @@ def _joined(group: Sequence[Counts]) -> Counts:
 
 def _as_matrix(counts: Counts) -> Sparse:
     shape = len(counts.row_ends) - 1, len(counts.terms)
-    matrix = sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
-    matrix.check_format()  # the counts come from a file
-    return matrix
+    return sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
 
 
 def _narrowed(numbers: Array) -> Array:

@@ -69,13 +69,21 @@ def changed_model(
     return Model(text, tags, model.backend, model.listener)
 
 
-def _raw_counts(model: Model) -> list[PackedCounts]:
-    counts = list(model.text.matrix.shards.map(getattr, "counts"))
-    if not all(counts):
+def _raw_counts(model: Model) -> list[Counts]:
+    packed: list[PackedCounts] = list(model.text.matrix.shards.map(getattr, "counts"))
+    if not all(packed):
         raise InputError(
             "This model was first fitted in format 1, which keeps too little to add or remove"
             " documents. Run 'effop fit' on the whole corpus once more."
         )
+    try:
+        counts = [each.unpacked() for each in packed]
+        if sum(len(each.row_ends) - 1 for each in counts) != len(model.text.catalogue.ids):
+            raise ValueError("they are not those of its documents")
+    except ValueError as error:
+        raise InputError(
+            f"The model's counts are damaged ({error}). Run 'effop fit' on the whole corpus again."
+        ) from error
     return counts
 
 
@@ -112,12 +120,12 @@ def _read(model: Model, new: Corpus, vectors: GivenVectors | None) -> _Added:
     )
 
 
-def _text(model: Model, old_counts: list[PackedCounts], is_kept: Array, added: _Added) -> TextPart:
+def _text(model: Model, old_counts: list[Counts], is_kept: Array, added: _Added) -> TextPart:
     def every_count() -> Iterator[Counts]:
         first = 0
-        for packed in old_counts:
-            last = first + len(packed.row_ends) - 1
-            yield kept_documents(packed.unpacked(), is_kept[first:last])
+        for counts in old_counts:
+            last = first + len(counts.row_ends) - 1
+            yield kept_documents(counts, is_kept[first:last])
             first = last
         yield from added.counts
 

@@ -59,6 +59,8 @@ def _cut(array: Array, lengths: Array) -> list[Array]:
 
 def _mapped_matrix(entries: Sequence[Array], columns: int) -> Sparse:
     data, indices, indptr = entries
+    if indices.dtype.kind != "i" or indptr.dtype.kind != "i":
+        raise ValueError("a shard's indices are not whole numbers")
     # The constructor would copy a slice of a mapped file, so the arrays are set afterwards.
     matrix = sparse.csr_array((len(indptr) - 1, columns))
     matrix.data, matrix.indices, matrix.indptr = data, indices, indptr
