@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from effop_cli.corpus import limits
@@ -94,12 +96,11 @@ def tags_in(value: Any) -> list[str] | None:
 
 
 def _check_depth(values: Sequence[Any]) -> None:
-    level = [value for value in values if type(value) in (tuple, list)]
-    for _ in range(limits.NESTING):
-        if not level:
+    """Go down a level at a time, and raise as the parser does when it runs out of stack."""
+    for _ in range(limits.NESTING + 1):
+        if {tuple, list}.isdisjoint(map(type, values)):
             return
-        children = [value for parent in level if type(parent) is tuple for _, value in parent]
-        children += [value for parent in level if type(parent) is list for value in parent]
-        level = [value for value in children if type(value) is tuple or type(value) is list]
-    if level:
-        raise RecursionError
+        members = chain.from_iterable([value for value in values if type(value) is tuple])
+        items = chain.from_iterable([value for value in values if type(value) is list])
+        values = [*map(itemgetter(1), members), *items]
+    raise RecursionError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from effop_cli.atomic import folder_kind
 from effop_cli.corpus.folders import BINARY_TAG_FILE_NAMES, TAG_FILE_NAMES
-from effop_cli.corpus.formats.memory import InMemory
+from effop_cli.corpus.formats.interface import InMemory
 from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.errors import InputError, UsageError, listed
 

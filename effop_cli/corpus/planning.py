@@ -11,9 +11,8 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.batches import batches
 from effop_cli.corpus.documents import Document, Unreadable
 from effop_cli.corpus.folders import file_name, list_folder
-from effop_cli.corpus.formats import format_of, json_lines
-from effop_cli.corpus.formats.interface import CorpusFile, Piece, Reading, Shard
-from effop_cli.corpus.formats.memory import InMemory
+from effop_cli.corpus.formats import format_in, format_of
+from effop_cli.corpus.formats.interface import CorpusFile, InMemory, Piece, Reading, Shard
 from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile, file_type
 from effop_cli.corpus.vaults import Vaults
 from effop_cli.errors import InputError, counted
@@ -111,7 +110,7 @@ class Plan:
             )
             try:
                 with file.reading():
-                    yield from (format_of(path) or json_lines.FORMAT).pieces(source)
+                    yield from (format_of(path) or format_in("json_lines")).pieces(source)
             except Unreadable as error:
                 yield BadFile(str(error))
 

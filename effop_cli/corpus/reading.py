@@ -2,18 +2,16 @@
 
 from effop_cli.corpus.documents import Document, Unreadable
 from effop_cli.corpus.findings import Findings
-from effop_cli.corpus.formats import html, markdown, plain
-from effop_cli.corpus.formats.interface import Reading, Shard
-from effop_cli.settings.reading import TagSettings, TextSettings
-
-_MARKUP = {"auto": None, "html": html.PAGE, "markdown": markdown.PAGE, "none": plain.VERBATIM}
+from effop_cli.corpus.formats import format_in
+from effop_cli.corpus.formats.interface import Page, Reading, Shard
+from effop_cli.settings.reading import Markup, TagSettings, TextSettings
 
 
 def read_shard(
     shard: Shard, text: TextSettings, tags: TagSettings
 ) -> tuple[list[Document], Findings]:
     """Return the documents in order, and what else was met on the way."""
-    reading = Reading(text, tags, _MARKUP[text.markup])
+    reading = Reading(text, tags, _markup(text.markup))
     documents: list[Document] = []
     for piece in shard:
         try:
@@ -21,3 +19,9 @@ def read_shard(
         except Unreadable as error:
             reading.skip(error)
     return documents, reading.findings
+
+
+def _markup(name: Markup) -> Page | None:
+    if name == "none":
+        return Page(plain_text=str)
+    return None if name == "auto" else format_in(name).page

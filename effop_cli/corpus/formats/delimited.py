@@ -101,4 +101,4 @@ def _sheets(file: TextFile, score: Score) -> list[Sheet]:
     return [read_sheet(file, score)]
 
 
-FORMAT = Format("csv", (".csv", ".tsv"), _pieces, sheets=_sheets)
+FORMAT = Format("csv", _pieces, sheets=_sheets)

@@ -28,7 +28,6 @@ _COMPARISON = re.compile(r"""\$(?!\s)[^$<>"'\n]*+<(?!/)[^$>"=\n]*+(?<!\s)\$(?!\d
 _NOT_FOR_THE_PARSER = re.compile(r"<!\[CDATA\[|\]\]>|<!\[[^<>]*+>|&#\d{8,}+")
 _TEMPLATE = re.compile(TEMPLATE)
 _TITLE = re.compile(r"<title(?:\s[^<>]*+)?>([^<]*+)</title>", re.IGNORECASE)
-_COMMON_TAG = re.compile(r"</(?:p|div|a|li|span|code)>|<br ?/?>", re.IGNORECASE)
 _META = re.compile(
     r"""<meta\s(?=[^<>]*?\b(?:name|property)=["'](?:article:)?(?P<key>tags?|keywords)["'])"""
     r"""[^<>]*?\bcontent=(?P<value>"[^"<]*+"|'[^'<]*+')""",
@@ -81,10 +80,6 @@ def split_title(text: str) -> tuple[str, str]:
     return plain_text(found[1]), text[: found.start()] + text[found.end() :]
 
 
-def looks_like_html(text: str) -> bool:
-    return "<" in text and _COMMON_TAG.search(text) is not None
-
-
 def _metadata(text: str, source: str) -> Metadata | None:
     """Read front matter, or else the `meta` elements that hold tags."""
     if found := front_matter(text, source):
@@ -105,4 +100,4 @@ def _hashtags(text: str, start: int) -> list[Span]:
 
 
 PAGE = Page(plain_text, _metadata, _hashtags, split_title)
-FORMAT = page_format("html", (".html", ".htm"), PAGE)
+FORMAT = page_format("html", PAGE)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 from effop_cli.corpus.documents import Document, Unreadable
 from effop_cli.corpus.findings import Findings
+from effop_cli.corpus.formats.not_words import without_latex
 from effop_cli.corpus.sheets import Score, Sheet
 from effop_cli.corpus.tags.hashtags import plain_hashtags
 from effop_cli.corpus.tags.written import Metadata, Span
@@ -13,6 +14,17 @@ from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
+
+
+class InMemory(str):
+    """A name that stands where a corpus's path would, and carries the documents with it."""
+
+    data: Any
+
+    def __new__(cls, name: str, data: Any = ()) -> Self:
+        self = super().__new__(cls, name)
+        self.data = data
+        return self
 
 
 class CorpusFile(NamedTuple):
@@ -37,12 +49,12 @@ def _no_metadata(text: str, source: str) -> None:
 
 
 class Page(NamedTuple):
-    """How to read a file that is one document.
+    """How to read a file that is one document. The defaults are those for plain text.
 
     `metadata` takes the text and the file's name, and `hashtags` the text and where to start.
     """
 
-    plain_text: Callable[[str], str]
+    plain_text: Callable[[str], str] = without_latex
     metadata: Callable[[str, str], Metadata | None] = _no_metadata
     hashtags: Callable[[str, int], list[Span]] = plain_hashtags
     split_title: Callable[[str], tuple[str, str]] | None = None
@@ -79,14 +91,9 @@ Shard = Sequence[Piece]
 
 
 class Format(NamedTuple):
-    """Files with the suffixes `in_folders` are read unasked; the others must be named.
-
-    `page` is set where a file is one document, and `sheets` where it can be a table of tags.
-    """
+    """`page` is set where a file is one document, and `sheets` where it can be a table of tags."""
 
     name: str
-    suffixes: tuple[str, ...]
     pieces: Callable[[CorpusFile], Iterator[Piece]]
-    in_folders: tuple[str, ...] = ()
     page: Page | None = None
     sheets: Callable[[TextFile, Score], list[Sheet]] | None = None

@@ -99,4 +99,4 @@ def _pieces(source: CorpusFile) -> Iterator[ValueBatch]:
     return value_batches(source, by_line(), is_json=True)
 
 
-FORMAT = Format("json", (".json",), _pieces)
+FORMAT = Format("json", _pieces)

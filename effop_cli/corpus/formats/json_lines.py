@@ -2,14 +2,15 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import countOf, itemgetter
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
 from effop_cli.corpus.documents import Unreadable, place
 from effop_cli.corpus.formats.interface import CorpusFile, Format, Piece
-from effop_cli.corpus.formats.records import Record, RecordBatch
+from effop_cli.corpus.formats.records import RecordBatch, Run, runs_of
 from effop_cli.corpus.json_values import Members, names_and_values, parse_json, plain_objects
 from effop_cli.corpus.text_files import TextFile
 
@@ -20,9 +21,9 @@ _OPENING_BRACE = ord("{")
 class _Lines(RecordBatch[str]):
     file: TextFile
 
-    def records(self, lines: Sequence[int], items: Sequence[str]) -> Iterable[Record]:
-        objects = plain_objects(items) or map(self._object, lines, items)
-        return map(names_and_values, objects)
+    def runs(self, lines: Sequence[int], items: Sequence[str]) -> list[Run]:
+        objects = plain_objects(items) or list(map(self._object, lines, items))
+        return _one_run(objects) or runs_of(map(names_and_values, objects))
 
     def _object(self, line: int, text: str) -> Members:
         where = place(self.file.name, line)
@@ -63,6 +64,19 @@ class LineBatch(_Lines):
 
     def items(self) -> tuple[list[int], list[str]]:
         return [line for line, _ in self.lines], [text.rstrip("\n") for _, text in self.lines]
+
+
+def _one_run(objects: Sequence[Members]) -> list[Run]:
+    """Take the columns straight from objects that all have the same keys, as most files' do."""
+    if len(set(map(len, objects))) != 1:
+        return []
+    names, columns = names_and_values(objects[0])[0], []
+    for column, name in enumerate(names):
+        members = list(map(itemgetter(column), objects))
+        if countOf(map(itemgetter(0), members), name) < len(members):
+            return []
+        columns.append(list(map(itemgetter(1), members)))
+    return [Run(range(len(objects)), names, columns)]
 
 
 def _pieces(source: CorpusFile) -> Iterator[Piece]:
@@ -108,4 +122,4 @@ def _line_batches(source: CorpusFile) -> Iterator[LineBatch]:
         )
 
 
-FORMAT = Format("jsonl", (".jsonl", ".ndjson"), _pieces, in_folders=(".jsonl",))
+FORMAT = Format("jsonl", _pieces)

@@ -164,4 +164,4 @@ def _parser() -> Any:
 
 
 PAGE = Page(plain_text, metadata, hashtags)
-FORMAT = page_format("markdown", (".md", ".markdown", ".qmd", ".rmd"), PAGE)
+FORMAT = page_format("markdown", PAGE)

@@ -24,4 +24,4 @@ def _code_alone(found: re.Match[str]) -> str:
     return found["code"] or ("" if found[0].isspace() else " ")
 
 
-FORMAT = page_format("markdown", (".mdx",), markdown.PAGE._replace(plain_text=_plain_text))
+FORMAT = page_format("markdown", markdown.PAGE._replace(plain_text=_plain_text))

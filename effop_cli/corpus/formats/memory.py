@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, Protocol, Self, cast
+from typing import Any, Protocol, cast
 
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.fields import id_key, text_keys
-from effop_cli.corpus.formats.interface import CorpusFile, Format
+from effop_cli.corpus.formats.interface import CorpusFile, Format, InMemory
 from effop_cli.corpus.formats.records import Record
 from effop_cli.corpus.formats.values import ValueBatch, is_missing, value_batches
 from effop_cli.errors import UsageError, listed
@@ -24,17 +24,6 @@ class Frame(Protocol):
 
 
 Corpus = StrPath | Frame | Mapping[Any, Any] | Iterable[Any]
-
-
-class InMemory(str):
-    """A name that stands where a corpus's path would, and carries the documents with it."""
-
-    data: Any
-
-    def __new__(cls, name: str, data: Any = ()) -> Self:
-        self = super().__new__(cls, name)
-        self.data = data
-        return self
 
 
 def as_source(corpus: Corpus, name: str = "<records>") -> str:
@@ -133,4 +122,4 @@ def _record(item: Any, settings: TextSettings, doc_id: Any = None) -> Record:
     return (key, *names), (doc_id, *values)
 
 
-FORMAT = Format("memory", (), _pieces)
+FORMAT = Format("memory", _pieces)

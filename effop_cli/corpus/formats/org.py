@@ -67,4 +67,4 @@ def _headline_tags(text: str, start: int) -> list[Span]:
     ]
 
 
-FORMAT = page_format("org", (".org",), Page(_plain_text, _metadata, _inline_tags))
+FORMAT = page_format("org", Page(_plain_text, _metadata, _inline_tags))

@@ -82,8 +82,8 @@ class PageFile:
             findings.unread_headers.append(self.file.name)
 
 
-def page_format(name: str, suffixes: tuple[str, ...], page: Page) -> Format:
-    return Format(name, suffixes, partial(_pieces, page), in_folders=suffixes, page=page)
+def page_format(name: str, page: Page) -> Format:
+    return Format(name, partial(_pieces, page), page=page)
 
 
 def _pieces(page: Page, source: CorpusFile) -> Iterator[PageFile]:

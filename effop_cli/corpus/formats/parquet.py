@@ -109,4 +109,4 @@ def _sheets(file: TextFile, score: Score) -> list[Sheet]:
         return [value_sheet(file.name, _records(file, lambda names: range(len(names))))]
 
 
-FORMAT = Format("parquet", (".parquet", ".pq"), _pieces, sheets=_sheets)
+FORMAT = Format("parquet", _pieces, sheets=_sheets)

@@ -30,4 +30,4 @@ def _hashtags(text: str, start: int) -> list[Span]:
     return outside(candidates(text, start), (code.span() for code in _CODE.finditer(text, start)))
 
 
-FORMAT = page_format("rst", (".rst",), Page(_plain_text, _metadata, _hashtags))
+FORMAT = page_format("rst", Page(_plain_text, _metadata, _hashtags))

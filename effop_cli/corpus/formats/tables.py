@@ -9,7 +9,7 @@ from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
 from effop_cli.corpus.documents import Unreadable, folded, place
 from effop_cli.corpus.fields import missing_text, text_keys
 from effop_cli.corpus.formats.interface import CorpusFile
-from effop_cli.corpus.formats.records import Record, RecordBatch
+from effop_cli.corpus.formats.records import RecordBatch, Run, runs_of
 from effop_cli.corpus.sheets import HEADER_WITHIN, Score, Sheet, SheetRow
 from effop_cli.errors import InputError, counted
 from effop_cli.settings.reading import TextSettings
@@ -29,7 +29,7 @@ class RowBatch(RecordBatch[list[str]]):
     def items(self) -> tuple[list[int], list[list[str]]]:
         return [row.line for row in self.rows], [row.cells for row in self.rows]
 
-    def records(self, lines: Sequence[int], items: Sequence[list[str]]) -> Iterator[Record]:
+    def runs(self, lines: Sequence[int], items: Sequence[list[str]]) -> list[Run]:
         width = len(self.header)
         for line, cells in zip(lines, items, strict=True):
             if len(cells) > width:
@@ -38,7 +38,7 @@ class RowBatch(RecordBatch[list[str]]):
                     f" {counted(width, 'column name')}. Name every column, and quote any cell that"
                     " holds the delimiter."
                 )
-            yield self.header, cells + [""] * (width - len(cells))
+        return runs_of((self.header, cells + [""] * (width - len(cells))) for cells in items)
 
 
 def header_score(settings: TextSettings) -> Score:

@@ -17,7 +17,7 @@ from effop_cli.corpus.batches import ITEM_OVERHEAD, batches
 from effop_cli.corpus.documents import Unreadable, folded, place
 from effop_cli.corpus.fields import positions
 from effop_cli.corpus.formats.interface import CorpusFile
-from effop_cli.corpus.formats.records import Record, RecordBatch
+from effop_cli.corpus.formats.records import Record, RecordBatch, Run, runs_of
 from effop_cli.corpus.json_values import tags_in
 from effop_cli.corpus.sheets import Sheet, SheetRow, trimmed
 from effop_cli.errors import UsageError, listed
@@ -32,8 +32,8 @@ class ValueBatch(RecordBatch[Record]):
     def items(self) -> tuple[list[int], list[Record]]:
         return [line for line, _ in self.numbered], [record for _, record in self.numbered]
 
-    def records(self, lines: Sequence[int], items: Sequence[Record]) -> Sequence[Record]:
-        return items
+    def runs(self, lines: Sequence[int], items: Sequence[Record]) -> list[Run]:
+        return runs_of(items)
 
 
 def value_batches(

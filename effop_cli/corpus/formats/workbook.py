@@ -151,4 +151,4 @@ def _sheets(file: TextFile, score: Score) -> list[Sheet]:
     return _Workbook(file).sheets()
 
 
-FORMAT = Format("xlsx", (".xlsx", ".xlsm"), _pieces, sheets=_sheets)
+FORMAT = Format("xlsx", _pieces, sheets=_sheets)
