@@ -8,6 +8,7 @@ from scipy import sparse
 
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.inventory import title_and_snippet
+from effop_cli.features.tokens import Tokenizer
 from effop_cli.learning.tag_evidence.documents import Documents, compared_vectors
 from effop_cli.learning.tag_evidence.examples import Examples
 from effop_cli.linalg.arrays import Array
@@ -66,10 +67,18 @@ def new_documents(
 
 def one_text(model: Model, text: str, vectors: GivenVectors | None) -> Asked:
     weighed = weigh_queries(model, [text], vectors)
-    title, snippet = title_and_snippet("", text)
     compared = compared_vectors(model, weighed.vectors, 1)
-    documents = Documents.new(weighed.words, compared, [title], [snippet], model.text.tokenizer)
+    documents = plain_documents([text], weighed.words, compared, model.text.tokenizer)
     return Asked([text], documents, sparse.csr_array((1, len(model.tags.matrix.names))), [[]])
+
+
+def plain_documents(
+    texts: Sequence[str], rows: Sparse, vectors: Array, tokenizer: Tokenizer
+) -> Documents:
+    """Take each text's first line for its title."""
+    previews = [title_and_snippet("", text) for text in texts]
+    titles, snippets = [title for title, _ in previews], [snippet for _, snippet in previews]
+    return Documents.new(rows, vectors, titles, snippets, tokenizer)
 
 
 def _names_by_doc(carried: Sparse, names: Sequence[str]) -> list[list[str]]:

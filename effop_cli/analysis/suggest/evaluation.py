@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from effop_cli.analysis.suggest.ranked import Ranked, chosen_settings, ranked_tags
+from effop_cli.analysis.suggest.ranked import BALANCED_SCORE, Ranked, chosen_settings, ranked_tags
 from effop_cli.errors import counted
 from effop_cli.learning.suggester import Suggester
 from effop_cli.learning.tag_evidence.examples import entries, testable_docs
@@ -15,7 +15,6 @@ from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings.checks import rows_wanted
 
-_MIN_SCORE = 0.25  # about where precision and recall are in balance
 _RECALL_RANKS = 5
 _TAGS_SHOWN = 30
 
@@ -39,7 +38,7 @@ def evaluate_suggestions(
         >>> with load("posts/") as model:
         ...     print(evaluate_suggestions(model, min_score=0.5).summary["precision"])
     """
-    min_score = _MIN_SCORE if min_score is None else min_score
+    min_score = BALANCED_SCORE if min_score is None else min_score
     chosen, matrix = chosen_settings(model, options, top, min_score), model.require_tags()
     wanted = rows_wanted(chosen["top"], len(matrix.names))
     suggester = Suggester.of(model, chosen["seed"])
@@ -57,7 +56,7 @@ def evaluate_suggestions(
         "folds": len(suggester.text.examples),
         "precision": float(correct.sum() / suggested.sum()) if suggested.any() else None,
         "recall": float(correct.sum() / sizes.sum()),
-        "precision_at_1": np.count_nonzero(is_right & (ranked.ranks == 0)) / len(docs),
+        "precision_at_1": float(np.sum(is_right & (ranked.ranks == 0)) / len(docs)),
         "recall_at_5": _mean_recall(
             ranked.docs[is_right & (ranked.ranks < _RECALL_RANKS)], carried
         ),

@@ -18,8 +18,9 @@ from effop_cli.settings.checks import require, rows_wanted
 from effop_cli.settings.solver import PrecisionOptions, solver_settings
 
 WORTH_A_LOOK = 0.1  # the terminal shows a less likely tag only on request
+BALANCED_SCORE = 0.25  # about where precision and recall meet
 
-_TOP = 10
+USUAL_TOP = 10
 _DIGITS = 9  # chances that differ only by rounding are tied, and go by name
 
 
@@ -37,7 +38,7 @@ def chosen_settings(
 ) -> dict[str, Any]:
     """Check the keywords, before any slow work. Every solve is direct, and so meets any `tol`."""
     settings = solver_settings(options, PrecisionOptions)
-    top = _TOP if top is None else top
+    top = USUAL_TOP if top is None else top
     require(math.isfinite(min_score or 0), "min_score", "must be a finite number")
     rows_wanted(top, len(model.require_tags().names))
     model.text.require_terms()

@@ -1,0 +1,1 @@
+"""effop as scikit-learn estimators, for pipelines and searches over parameters."""
