@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from effop_cli.analysis.audit import audit
+    from effop_cli.analysis.audit.findings import audit
     from effop_cli.analysis.cluster.clusters import cluster
     from effop_cli.analysis.duplicates.candidates import duplicates
     from effop_cli.analysis.explain import explain
@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from effop_cli.analysis.report.contents import report
     from effop_cli.analysis.similar import similar
     from effop_cli.analysis.spectrum import spectrum
-    from effop_cli.analysis.suggest import evaluate_suggestions, suggest
+    from effop_cli.analysis.suggest.evaluation import evaluate_suggestions
+    from effop_cli.analysis.suggest.suggestions import suggest
     from effop_cli.analysis.tags.listing import list_tags
     from effop_cli.analysis.tags.related import tags
     from effop_cli.errors import EffopError, InputError, NumericalError, UsageError
+    from effop_cli.estimators.lsa_vectorizer import LsaVectorizer
+    from effop_cli.estimators.tag_suggester import TagSuggester
     from effop_cli.linalg.any_matrix import EffectiveOperator, effective_operator
     from effop_cli.model.export import export
     from effop_cli.model.loading import load
@@ -33,7 +36,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 _NAMES_IN_MODULE = {
-    "analysis.audit": ["audit"],
+    "analysis.audit.findings": ["audit"],
     "analysis.cluster.clusters": ["cluster"],
     "analysis.duplicates.candidates": ["duplicates"],
     "analysis.explain": ["explain"],
@@ -43,9 +46,12 @@ _NAMES_IN_MODULE = {
     "analysis.report.contents": ["report"],
     "analysis.similar": ["similar"],
     "analysis.spectrum": ["spectrum"],
-    "analysis.suggest": ["evaluate_suggestions", "suggest"],
+    "analysis.suggest.evaluation": ["evaluate_suggestions"],
+    "analysis.suggest.suggestions": ["suggest"],
     "analysis.tags.listing": ["list_tags"],
     "errors": ["EffopError", "InputError", "NumericalError", "UsageError"],
+    "estimators.lsa_vectorizer": ["LsaVectorizer"],
+    "estimators.tag_suggester": ["TagSuggester"],
     "linalg.any_matrix": ["EffectiveOperator", "effective_operator"],
     "model.export": ["export"],
     "model.loading": ["load"],
@@ -57,10 +63,11 @@ _NAMES_IN_MODULE = {
 }
 
 __all__ = [
-    "EffectiveOperator", "EffopError", "InputError", "Listener", "Model", "NumericalError",
-    "Report", "Result", "UsageError", "audit", "cluster", "duplicates", "effective_operator",
-    "evaluate_suggestions", "explain", "export", "fit", "list_tags", "load", "lsa", "report",
-    "similar", "spectrum", "suggest", "tags", "write", "write_aliases", "write_report",
+    "EffectiveOperator", "EffopError", "InputError", "Listener", "LsaVectorizer", "Model",
+    "NumericalError", "Report", "Result", "TagSuggester", "UsageError", "audit", "cluster",
+    "duplicates", "effective_operator", "evaluate_suggestions", "explain", "export", "fit",
+    "list_tags", "load", "lsa", "report", "similar", "spectrum", "suggest", "tags", "write",
+    "write_aliases", "write_report",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

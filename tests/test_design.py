@@ -14,7 +14,7 @@ PACKAGE = ROOT / "effop_cli"
 BASE = {"errors", "settings", "results", "atomic"}
 LAYERS = [
     "corpus", "shards", "kernels", "linalg", "features", "model", "effective", "learning",
-    "pairs", "analysis", "editing", "output", "cli",
+    "pairs", "analysis", "estimators", "editing", "output", "cli",
 ]  # fmt: skip
 SELF_CONTAINED = {"corpus", "shards", "kernels", "output"}
 

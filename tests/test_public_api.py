@@ -27,7 +27,7 @@ SIGNATURES = {
     "report": "model *",
     "similar": "model * text doc term queries find top",
     "spectrum": "model * top",
-    "suggest": "model * for_ top min_score",
+    "suggest": "model * for_ top min_score text max_tags new_vectors",
     "tags": "model * tag top matrix",
     "write": "result to * format raw_cells",
     "write_aliases": "candidates file *",
@@ -35,6 +35,7 @@ SIGNATURES = {
 }
 CLASSES = (
     "EffectiveOperator EffopError InputError Listener Model NumericalError Report Result UsageError"
+    " LsaVectorizer TagSuggester"
 )
 
 # The keywords behind `**options`, each with a value that is not its default.
@@ -82,7 +83,7 @@ FLAGS = {
     "report": f"--tol --seed {AT_LAMBDA}",
     "similar": f"{ROWS} --rank --text --doc --term --queries --find",
     "spectrum": f"{ROWS} {AT_LAMBDA} --hidden --method",
-    "suggest": f"{ROWS} --for --min-score --evaluate",
+    "suggest": f"{ROWS} --for --min-score --evaluate --text --max-tags --new-vectors",
     "tags": f"{ROWS} {AT_LAMBDA} --hidden --method --score --tag --matrix --list",
 }
 

@@ -36,6 +36,11 @@ Outcome multiply(const Product *product);
 Outcome add_rows(Block total, const int32_t *rows, Block part);
 int widest_vector(void);
 
+/* Each row of `found` has int32 rows of the second matrix, or -1. The values are floats. */
+Outcome best_matches(const SparseRows *queries, const SparseRows *uses, Block head_starts,
+                     Block found);
+Outcome group_products(const SparseRows *queries, const SparseRows *rows, Block found, Block grams);
+
 /* Texts that lie end to end, and room for their chunks. */
 typedef struct {
     const uint8_t *bytes;

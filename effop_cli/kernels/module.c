@@ -143,6 +143,67 @@ static PyObject *call_number_chunks(PyObject *module, PyObject *arguments)
     return finish(&held, outcome, job.distinct_size);
 }
 
+/* Take a matrix of floats from its three arrays. */
+static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns)
+{
+    const Block row_ends = take(held, given[0], INTEGERS, 8, 0);
+    const Block indices = take(held, given[1], INTEGERS, 4, 0);
+    const Block values = take(held, given[2], REALS, 4, 0);
+    require(length(row_ends) >= 1 && length(indices) == length(values));
+    require(columns >= 0 && columns <= INT32_MAX);
+    return (SparseRows){
+        length(row_ends) - 1, columns, length(values), row_ends.values, indices.values, values.values,
+    };
+}
+
+static PyObject *call_best_matches(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[8];
+    long long columns;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOLOO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &given[5], &columns, &given[6], &given[7]))
+        return NULL;
+    Buffers held = {0};
+    const SparseRows uses = take_rows(&held, given + 3, columns);
+    const SparseRows queries = take_rows(&held, given, uses.rows);
+    const Block head_starts = take(&held, given[6], REALS, 4, 0);
+    const Block found = take(&held, given[7], INTEGERS, 4, PyBUF_WRITABLE);
+    require(found.rows == queries.rows && found.width > 0);
+    require(!head_starts.item_size || length(head_starts) == queries.rows * columns);
+
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = best_matches(&queries, &uses, head_starts, found);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, 0);
+}
+
+static PyObject *call_group_products(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[8];
+    long long columns;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOLOO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &given[5], &columns, &given[6], &given[7]))
+        return NULL;
+    Buffers held = {0};
+    const SparseRows queries = take_rows(&held, given, columns);
+    const SparseRows rows = take_rows(&held, given + 3, columns);
+    const Block found = take(&held, given[6], INTEGERS, 4, 0);
+    const Block grams = take(&held, given[7], REALS, 4, PyBUF_WRITABLE);
+    require(found.rows == queries.rows && grams.rows == queries.rows);
+    require(grams.width == (1 + found.width) * (1 + found.width));
+
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = group_products(&queries, &rows, found, grams);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, 0);
+}
+
 static PyObject *call_widest_vector(PyObject *module, PyObject *nothing)
 {
     return PyLong_FromLong(widest_vector());
@@ -154,6 +215,10 @@ static PyMethodDef FUNCTIONS[] = {
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},
     {"number_chunks", call_number_chunks, METH_VARARGS,
      "number_chunks(bytes, text_ends, table, seed, numbers, chunk_ends, distinct) -> bytes kept"},
+    {"best_matches", call_best_matches, METH_VARARGS,
+     "best_matches(*queries, *uses, columns, head_starts, found), with three arrays a matrix"},
+    {"group_products", call_group_products, METH_VARARGS,
+     "group_products(*queries, *rows, columns, found, grams), with three arrays a matrix"},
     {"widest_vector", call_widest_vector, METH_NOARGS, "The processor's widest vector, in bytes."},
     {NULL},
 };
