@@ -1,5 +1,6 @@
 """Finding one's way in the report's page: by address, search, map, keyboard and finger."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -169,24 +170,23 @@ def test_the_heat_map_and_the_spectrum_say_what_they_show(visit, home):
     assert page.locator("#heat .borders div").count() == page.locator("#heat .bands a").count()
     row = page.locator("#heat .row-names >> text=pizza").bounding_box()
     column = page.locator("#heat .column-names >> text=sourdough").bounding_box()
-    page.set_viewport_size({"width": 1280, "height": 1200})
     page.mouse.move(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
-    with effop_cli.load(HOME) as model:
-        related = {row["related"]: row for row in effop_cli.tags(model, tag="pizza")}
-    expected = f"pizza and sourdough: {related['sourdough']['similarity']:.2f}"
+    related = json.loads((home / "related.json").read_bytes())["rows"]
+    (pair,) = [row for row in related if (row["tag"], row["related"]) == ("pizza", "sourdough")]
+    expected = f"pizza and sourdough: {pair['similarity']:.2f}"
     assert page.text_content("#heat-reading") == expected
     page.click("nav >> text=Spectrum")
     titles = page.locator("#spectrum-chart .axis").all_text_contents()
     assert titles == ["Theme, strongest first", "Strength (eigenvalue)"]
 
 
-def test_on_a_phone_nothing_spills_out_of_its_card(visit, crowded):
+def test_on_a_phone_nothing_spills_out_of_its_card(visit, at_each, crowded):
     page = visit(crowded)
     page.set_viewport_size({"width": 390, "height": 700})
-    spilling = """() => [document.documentElement, ...document.querySelectorAll(".card")]
+    spilling = """[document.documentElement, ...document.querySelectorAll(".card")]
         .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent)"""
-    for address in [*VIEWS, f"tag={LONG_NAME}", "tag=cast-iron"]:
-        assert visit(crowded, f"#{address}").evaluate(spilling) == [], address
+    addresses = [*VIEWS, f"tag={LONG_NAME}", "tag=cast-iron"]
+    assert at_each(addresses, spilling) == [[]] * len(addresses)
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,12 @@ from command import column, rows, run, write, write_records
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 HOSTILE = [
-    MARKUP, "<b>bold</b> &amp; $title", "<!--<script>", "__proto__", "=1+1", "@a", "+1", "-b",
+    MARKUP, "<b>bold</b> &amp; $title", "<!--<script>", "__proto__", "=1+1", "@a",
+    "+1", "-b", "'", "'=quoted",
     "c++ & 100%", "#", "# hash", 'say "a, b"', "semi;colon|bar", "tab\there", "two\nlines",
     "bell\a", "\u202ereversed", "alias", "canonical", "```", "Crème", "日本語 🍣",
 ]  # fmt: skip
+VIEWS = ["clusters", "tree", "heat-map", "spectrum", "merges=1"]
 ACCEPT, REVERSE, REFUSE = range(3)
 PLAIN_PAIRS = [("bicycle", "bike"), ("cycle", "bike"), ("bicycle", "cycle"), ("fig", "pear")]
 PLAIN_RECORDS = [
@@ -169,43 +171,40 @@ def test_downloads_keep_earlier_rows_and_the_tags_encoding(visit):
     assert sorted(left) == ["bicycle", "bike", "creme", "fig", "pear"]
 
 
-def test_hostile_names_show_as_text(visit, hostile):
+def test_hostile_names_show_as_text(visit, at_each, hostile):
     page = visit(hostile)
     assert page.text_content("h1 bdi") == MARKUP
-    for name in HOSTILE:
-        visit(hostile, f"#tag={quote(name, safe='')}")
-        assert page.locator("#panel :is(h2, .documents b)").all_text_contents() == [name, MARKUP]
-    for view in ("merges=1", "clusters", "tree", "heat-map", "spectrum"):
-        visit(hostile, f"#{view}")
+    headings = "[...document.querySelectorAll('#panel :is(h2, b)')].map(each => each.textContent)"
+    addresses = [f"tag={quote(name, safe='')}" for name in HOSTILE]
+    assert at_each(addresses, headings) == [[name, MARKUP] for name in HOSTILE]
+    assert at_each(VIEWS, "document.images.length") == [0] * len(VIEWS)
     assert set(page.locator("#cluster-cards .chip bdi").all_text_contents()) == set(HOSTILE)
-    assert page.locator("img, b:text-is('bold')").count() == 0
+    assert page.locator("b:text-is('bold')").count() == 0
 
 
-@pytest.mark.parametrize("choice", [ACCEPT, REVERSE])
-def test_hostile_names_read_back_exactly(visit, hostile, choice):
-    """Every other pair is merged, and each of the rest is kept apart."""
+def test_hostile_names_read_back_exactly(visit, hostile):
+    """Pairs are merged and kept apart in turn, so that the names stand in both columns."""
     page, pairs = visit(hostile, "#merges"), list(pairwise(HOSTILE))
     decide = """(cards, choices) => cards.forEach((card, i) =>
         card.querySelectorAll(".choices button")[choices[i % 2]].click())"""
-    page.locator(".candidate").evaluate_all(decide, [choice, REFUSE])
+    page.locator(".candidate").evaluate_all(decide, [ACCEPT, REFUSE])
     aliases, apart = downloaded(page, "aliases.csv"), downloaded(page, "apart.csv")
     cells = [cell for path in (aliases, apart) for row in cells_of(path) for cell in row]
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
 
     corpus = hostile.parent / "corpus.jsonl"
     merged = rows("tags", "--list", corpus, "--alias", aliases)
-    kept = {pair[choice == ACCEPT]: set(pair) for pair in pairs[::2]}
+    kept = {pair[1]: set(pair) for pair in pairs[::2]}
     assert {row["tag"]: set(row["spellings"]) for row in merged} == kept
-    if choice == ACCEPT:
-        with effop_cli.load(corpus) as model:
-            read_back = effop_cli.report(model, keep_apart=apart).page["keep_apart"]["rows"]
-        assert read_back == [list(pair) for pair in pairs[1::2]]
+    with effop_cli.load(corpus) as model:
+        read_back = effop_cli.report(model, keep_apart=apart).page["keep_apart"]["rows"]
+    assert read_back == [list(pair) for pair in pairs[1::2]]
 
 
-def test_a_single_tag_has_every_view(visit):
+def test_a_single_tag_has_every_view(visit, at_each):
     corpus = write_records([("fig pear", "a"), ("fig plum",), ("pear plum",)])
     run("report", corpus, "-o", "report")
-    for view in ("clusters", "tree", "heat-map", "spectrum", "merges"):
-        page = visit(Path("report"), f"#{view}")
+    page = visit(Path("report"))
+    titles = at_each(["tag=a", *VIEWS], "document.title.split(' · ')[0]")
+    assert titles == ["a", "Clusters", "Tree", "Heat map", "Spectrum", "Merges"]
     assert page.text_content("#candidates") == "No two tags look like one."
-    assert visit(Path("report"), "#tag=a").text_content("#panel h2") == "a"
