@@ -111,9 +111,8 @@ def _duplicates(likeness: Likeness, refused: list[tuple[str, str]], path: str | 
 
 def _spectrum(model: Model, tags: int, options: dict[str, Any]) -> Result:
     kept = {k: value for k, value in options.items() if k not in _KEYWORDS_OF_ONE_OPERATOR}
-    if tags > _MOST_TAGS_FOR_WHOLE_SPECTRUM:
-        return spectrum(model, top=_MODES_OF_MANY_TAGS, method="feshbach", **kept)
-    return spectrum(model, **kept)
+    top = _MODES_OF_MANY_TAGS if tags > _MOST_TAGS_FOR_WHOLE_SPECTRUM else None
+    return spectrum(model, top=top, **kept)
 
 
 def _collection_name(model: Model) -> str:
