@@ -1,0 +1,1 @@
+"""Change the tags in users' files, and nothing else in them."""

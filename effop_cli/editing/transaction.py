@@ -1,0 +1,155 @@
+"""Write a set of edits all or not at all, and undo the last such write.
+
+A write saves the originals in the journal, drafts each new file beside the old one, and only then
+renames the drafts into place. If it fails, it puts back what it has replaced. If it is killed,
+every file is whole, old or new, and the journal can still restore the old ones.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from effop_cli.editing.journal import Entry, Journal, Record, digest
+from effop_cli.editing.replacing import (
+    FileEdit,
+    content_of,
+    flush_folders,
+    put_in_place,
+    refuse_if_changed,
+    write_draft,
+)
+from effop_cli.errors import EffopError, InputError, listed
+from effop_cli.results import Listener
+
+_HALF_DONE = "Some files were replaced already, and their originals are safe."
+_RESTORE = "Run 'effop apply --undo' on this corpus to put them back."
+CUT_SHORT = f"An earlier write was cut short, and some files have its edits. {_RESTORE}"
+
+
+def write_all(edits: Sequence[FileEdit], journal: Journal) -> None:
+    if not edits and not is_cut_short(journal):
+        return  # the write before stays the one to undo
+    with _reporting(journal), journal.opened():
+        if is_cut_short(journal):
+            raise InputError(CUT_SHORT)
+        _discard_idle_records(journal)
+        earlier, record = journal.records(), journal.next_record()
+        try:
+            with _reporting(journal):
+                record.save(edits)
+                _replace(edits, record)
+                record.mark(done=True)
+        except BaseException as failure:
+            outcome = "No file was changed." if _roll_back(record) else f"{_HALF_DONE} {_RESTORE}"
+            if isinstance(failure, InputError):
+                raise InputError(f"{failure} {outcome}") from failure
+            raise
+        with suppress(
+            OSError, InputError
+        ):  # the write has succeeded, whatever becomes of older records
+            for each in earlier:
+                each.discard()
+
+
+def undo_last(journal: Journal, skip_changed: bool, listener: Listener) -> list[str]:
+    """Restore the files of the last write, and return their names."""
+    if not journal.last():
+        raise InputError("There is no write to undo for this corpus.")
+    with _reporting(journal), journal.opened():
+        record = journal.last()
+        if record is None:
+            return []
+        restorations, changed = _restorations(record)
+        if changed and not skip_changed:
+            raise InputError(
+                f"Restored nothing, as these were changed or moved after the write:"
+                f" {listed(_shown(entry.path) for entry in changed)}."
+                " Pass `skip_bad=True` to leave them as they are and restore the others."
+            )
+        for entry in changed:
+            listener.warning(
+                f"Left {_shown(entry.path)} as it is. Its original is {_shown(entry.copy)}."
+            )
+        try:
+            with _reporting(journal):
+                _replace(restorations, record)
+        except InputError as failure:
+            raise InputError(f"{failure} Nothing is lost: mend that, and undo again.") from failure
+        if changed:
+            record.mark(done=True)
+        else:
+            record.discard()
+    return [edit.name for edit in restorations]
+
+
+def is_cut_short(journal: Journal) -> bool:
+    record = journal.last()
+    return record is not None and not record.is_done and _has_edited(record)
+
+
+def _has_edited(record: Record) -> bool:
+    return any(digest(content_of(entry.path)) == entry.after for entry in record.entries())
+
+
+def _replace(edits: Sequence[FileEdit], record: Record) -> None:
+    drafts = [(edit, record.draft_of(edit.path)) for edit in edits]
+    try:
+        for edit, draft in drafts:
+            write_draft(edit, draft)
+        for edit, _ in drafts:
+            refuse_if_changed(edit)
+        record.mark(done=False)
+        for edit, draft in drafts:
+            put_in_place(edit, draft)
+    finally:
+        for _, draft in drafts:
+            with suppress(OSError):
+                draft.unlink(missing_ok=True)
+    flush_folders([edit.path.parent for edit in edits])
+
+
+def _restorations(record: Record) -> tuple[list[FileEdit], list[Entry]]:
+    """Return the edits that take a write back, and the files that someone has changed since."""
+    edits, changed = [], []
+    for entry in record.entries():
+        content = content_of(entry.path)
+        if content is not None and digest(content) == entry.after:
+            original = content_of(entry.copy)
+            if original is None or digest(original) != entry.before:
+                raise InputError(f"{entry.copy}, the original of {_shown(entry.path)}, is damaged.")
+            edits.append(FileEdit(_shown(entry.path), entry.path, content, original))
+        elif digest(content) != entry.before:
+            changed.append(entry)
+    return edits, changed
+
+
+def _roll_back(record: Record) -> bool:
+    """Say whether every file is as it was. If not, the record stays, for a later undo."""
+    try:
+        if record.has_list:
+            _replace(_restorations(record)[0], record)
+        record.discard()
+    except (OSError, EffopError):
+        return not (record.has_list and _has_edited(record))
+    return True
+
+
+def _discard_idle_records(journal: Journal) -> None:
+    """Clear away what is left of runs that were killed before they replaced any file."""
+    for record in journal.records():
+        if not record.has_list or not (record.is_done or _has_edited(record)):
+            record.discard()
+
+
+def _shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+@contextmanager
+def _reporting(journal: Journal) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = _shown(Path(error.filename or journal.folder))
+        raise InputError(f"Cannot write {place}: {error.strerror or error}.") from error
