@@ -1,0 +1,184 @@
+"""`apply` and `undo`: the only functions of effop that change a corpus."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from effop_cli.corpus.documents import folded
+from effop_cli.corpus.locations import default_corpus, is_model
+from effop_cli.editing.changes_file import Changes, paths_in, read_requests
+from effop_cli.editing.corpus_tags import CorpusTags, ModelTags, WrittenTags
+from effop_cli.editing.file_edits import FileEdits, file_edits
+from effop_cli.editing.journal import Journal
+from effop_cli.editing.listing import COLUMNS, Tally, changed_rows, resulting_rows
+from effop_cli.editing.patch import patch_of
+from effop_cli.editing.plan import plan_changes
+from effop_cli.editing.transaction import CUT_SHORT, is_cut_short, undo_last, write_all
+from effop_cli.errors import InputError, listed
+from effop_cli.features.tag_matrix import matches_any
+from effop_cli.model.loading import load
+from effop_cli.model.reopening import aliases_in
+from effop_cli.results import Layout, Listener, Result, Row
+from effop_cli.settings import LOAD_GROUPS, StrPath
+from effop_cli.settings.checks import refuse_given, refuse_unknown
+from effop_cli.settings.declaration import keywords_of, updated
+from effop_cli.settings.reading import TagSettings, TextSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edits(Result):
+    """What `apply` returns: a `Result` with a row `doc, file, removed, added` for each change.
+
+    Example:
+        edits = effop.apply("posts/", alias="aliases.csv")
+        Path("tags.patch").write_bytes(edits.patch())
+    """
+
+    _files: FileEdits = field(repr=False)
+    _resulting_rows: Callable[[], list[Row]] = field(repr=False)
+    _listener: Listener = field(repr=False)
+
+    def patch(self) -> bytes:
+        """Return the edits as a patch that `git apply` takes from the current folder.
+
+        Raises:
+            InputError: A file cannot be edited, or is compressed.
+        """
+        return patch_of(self._files.required(), self._listener)
+
+    def tag_table(self) -> Result:
+        """Return every document's tags after the changes, as rows of `doc, tag`.
+
+        This serves where effop cannot edit the source: save it with `write`, and read the corpus
+        with that file as `tags`.
+        """
+        rows, layout = self._resulting_rows(), Layout(title="Tags after the changes")
+        return Result(**_result_fields(("doc", "tag"), rows, layout, self.settings, self.summary))
+
+
+def apply(
+    *corpus: StrPath,
+    changes: Changes = (),
+    write: bool = False,
+    listener: Listener | None = None,
+    **options: Any,
+) -> Edits:
+    """Merge, add and remove tags in a corpus's own files. Without `write`, only list the changes.
+
+    Args:
+        corpus: The folders or files of documents, as for `load`.
+        changes: Single tags to add or remove: a file, a result of `suggest` or `audit`, or a list
+            of those or of rows such as {"doc": "a.md", "tag": "tea", "action": "remove"}.
+        write: Edit the files, all or none. `undo` takes that back.
+        listener: Hears notices and warnings.
+        options: How to read the corpus, as for `load`. The merges of `alias` and the exclusions
+            of `exclude_tag` are made lasting.
+
+    Returns:
+        The changes, which also give a patch and a table of the resulting tags.
+
+    Raises:
+        InputError: With `write`, a file cannot be edited safely or has changed meanwhile.
+
+    Example:
+        for row in effop.apply("posts/", alias="aliases.csv", write=True):
+            print(row["doc"], row["removed"], row["added"])
+    """
+    refuse_unknown(options, keywords_of(*LOAD_GROUPS))
+    refuse_given(options, ["min_tag_docs"], "to editing. Name the tags with `exclude_tag`")
+    paths, listener = _paths(corpus), listener or Listener()
+    requests = read_requests(changes, listener)
+    read_at = time.time_ns()
+    written, aliases = _read(paths, options, listener)
+    plan = plan_changes(written, aliases, requests, listener)
+    files = file_edits(written, plan, read_at)
+    if write:
+        write_all(files.required(), Journal.of(paths))
+    elif is_cut_short(Journal.of(paths)):
+        listener.warning(CUT_SHORT)
+    if files.obstacles:
+        listener.warning(files.complaint())
+
+    tally = Tally.of(plan)
+    layout = Layout(title=tally.title(), notes=tuple(tally.sentences()), empty="Nothing to change.")
+    outcome = {"uneditable": dict(files.obstacles), "written": bool(write and plan)}
+    summary = {"documents": len(written.ids), **tally.summary(), **outcome}
+    settings = {**written.settings, "changes": paths_in(changes), "write": bool(write)}
+    return Edits(
+        **_result_fields(COLUMNS, changed_rows(written, plan), layout, settings, summary),
+        _files=files,
+        _resulting_rows=lambda: resulting_rows(written, plan),
+        _listener=listener,
+    )
+
+
+def undo(*corpus: StrPath, skip_bad: bool = False, listener: Listener | None = None) -> Result:
+    """Restore every byte that the last `apply` with `write` changed, even one that was killed.
+
+    Args:
+        corpus: The folders or files that were given to `apply`.
+        skip_bad: Leave alone any file that was changed since, and restore the others. Otherwise
+            such a file stops the undo.
+        listener: Hears notices and warnings.
+
+    Returns:
+        A row with the `file` for each one that was restored.
+
+    Raises:
+        InputError: There is no write to undo, or a file was changed since.
+
+    Example:
+        effop.undo("posts/")
+    """
+    names = undo_last(Journal.of(_paths(corpus)), skip_bad, listener or Listener())
+    layout = Layout(title="Restored files", empty="Every file was as before already.")
+    settings, summary = {"undo": True, "skip_bad": skip_bad}, {"restored_files": len(names)}
+    rows: list[Row] = [(name,) for name in names]
+    return Result(**_result_fields(("file",), rows, layout, settings, summary))
+
+
+def _read(
+    paths: Sequence[str], options: Mapping[str, Any], listener: Listener
+) -> tuple[WrittenTags, Mapping[str, str]]:
+    """Return the tags as they are written, and the aliases."""
+    if any(map(is_model, paths)):
+        with load(*paths, listener=listener, **options) as model:
+            return ModelTags(paths[0], model), model.tags.aliases
+    text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
+    if tags.tags:
+        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
+    aliases = aliases_in(text, tags)
+    written = CorpusTags(paths, text, tags, listener)
+    spellings = written.spellings
+    if tags.tag_field and not spellings:
+        raise InputError(f"No document has tags under the `tag_field` {listed(tags.tag_field)}.")
+    for glob in tags.exclude_tag:
+        if not any(matches_any(name, [glob]) for name in (*spellings, *aliases.values())):
+            listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
+    if idle := aliases.keys() - map(folded, spellings):
+        listener.notice(f"No document has the alias {listed(sorted(idle))}.")
+    return written, aliases
+
+
+def _paths(corpus: Sequence[StrPath]) -> list[str]:
+    return [os.fspath(path) for path in corpus] or [default_corpus()]
+
+
+def _result_fields(
+    columns: tuple[str, ...],
+    rows: list[Row],
+    layout: Layout,
+    settings: Mapping[str, Any],
+    summary: Mapping[str, Any],
+) -> dict[str, Any]:
+    return {
+        "command": "apply",
+        "columns": columns,
+        "settings": settings,
+        "summary": summary,
+        "blocks": lambda: [rows],
+        "most_rows": len(rows),
+        "layout": layout,
+    }

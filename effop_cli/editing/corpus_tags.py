@@ -1,0 +1,185 @@
+"""Every document's tags, by the file that holds them, exactly as effop reads them."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+from effop_cli.corpus.doc_names import DocNames
+from effop_cli.corpus.documents import Document, composed, folded
+from effop_cli.corpus.fields import tag_keys
+from effop_cli.corpus.formats import format_of
+from effop_cli.corpus.locations import default_tag_files
+from effop_cli.corpus.tags.files import read_tag_file, tag_rows, tag_side_file
+from effop_cli.corpus.tags.sheets import TagSheet
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.editing.house_style import HouseStyle, house_style
+from effop_cli.errors import InputError
+from effop_cli.features.survey import survey
+from effop_cli.model.model import Model
+from effop_cli.results import Listener
+from effop_cli.settings.reading import TagSettings, TextSettings
+
+
+class Silent(Listener):
+    """For a second reading, whose warnings were all given in the first."""
+
+    def warning(self, message: str) -> None:
+        pass
+
+
+class WrittenTags:
+    """`by_source` has, for each file, the tags that it gives to documents, by their numbers."""
+
+    def __init__(self, ids: Sequence[str], names: DocNames, text: TextSettings, tags: TagSettings):
+        self.ids, self.names, self.text, self.tags = ids, names, text, tags
+        self.by_source: dict[str, dict[int, list[str]]] = {}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        options = asdict(self.text) | asdict(self.tags)
+        return {
+            key: list(value) if type(value) is tuple else value for key, value in options.items()
+        }
+
+    @cached_property
+    def spellings(self) -> Counter[str]:
+        """Count the documents that have each spelling."""
+        return Counter(
+            tag for sources in self._by_doc.values() for tag in set().union(*sources.values())
+        )
+
+    def tags_of(self, doc: int) -> list[str]:
+        return [tag for tags in self._by_doc.get(doc, {}).values() for tag in tags]
+
+    def home_of(self, doc: int) -> str:
+        """Name the file that gets a document's new tags."""
+        return next(iter(self.by_source))
+
+    def _add(self, source: str, pairs: Iterable[tuple[int, str]]) -> None:
+        tags_of = self.by_source.setdefault(source, {})
+        for doc, tag in pairs:
+            if spelling := composed(tag):
+                tags_of.setdefault(doc, []).append(spelling)
+
+    @cached_property
+    def _by_doc(self) -> dict[int, dict[str, list[str]]]:
+        by_doc: dict[int, dict[str, list[str]]] = defaultdict(dict)
+        for source, tags_of in self.by_source.items():
+            for doc, tags in tags_of.items():
+                by_doc[doc][source] = tags
+        return by_doc
+
+
+class ModelTags(WrittenTags):
+    """The tags of a saved model, which has no files to edit."""
+
+    def __init__(self, path: str, model: Model) -> None:
+        text, raw = model.text, model.tags.raw
+        super().__init__(
+            list(text.catalogue.ids), text.doc_names, text.settings, model.tags.settings
+        )
+        pairs = zip(raw.docs.tolist(), raw.labels.tolist(), strict=True)
+        self._add(path, ((doc, raw.spellings[label]) for doc, label in pairs))
+
+
+class CorpusTags(WrittenTags):
+    """The tags in a corpus's files. `replaced` has bytes to read in place of some of those."""
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        text: TextSettings,
+        tags: TagSettings,
+        listener: Listener,
+        replaced: Mapping[str, bytes] | None = None,
+    ) -> None:
+        self.paths, self.survey = paths, survey(paths, text, tags, listener, replaced)
+        ids = [document.id for document in self.survey.documents]
+        if not ids:
+            raise InputError(f"Found no documents in {', '.join(paths)}.")
+        super().__init__(ids, DocNames(ids, list(filter(os.path.isdir, paths))), text, tags)
+        self._rows: dict[str, list[tuple[int, Document]]] = defaultdict(list)
+        for row in (*self.survey.documents, *self.survey.continuations):
+            self._rows[row.source].append((self.names.ids[row.id], row))
+        for doc, document in enumerate(self.survey.documents):
+            self._add(document.source, ((doc, tag) for tag in self.survey.tags[doc]))
+        self._own_count = sum(map(bool, self.survey.tags))
+        served = {tags.tags: list(paths)} if tags.tags else default_tag_files(paths)
+        self._served = served
+        for path in served:
+            file = replace(self.file(path), content=(replaced or {}).get(os.path.realpath(path)))
+            matched = read_tag_file(file, self.names, self._prefixes(path), tags, listener)
+            self._add(path, matched.pairs)
+        self._styles: dict[str, HouseStyle] = {}
+
+    @property
+    def tag_key(self) -> str:
+        """The field that gets new tags."""
+        return next(iter(tag_keys(self.tags)), "")
+
+    def is_tag_file(self, source: str) -> bool:
+        return source in self._served
+
+    def file(self, source: str) -> TextFile:
+        if self.is_tag_file(source):
+            return tag_side_file(source, self.text, self.tags)
+        return TextFile(source, source, self.text.encoding)
+
+    def home_of(self, doc: int) -> str:
+        """Go where the document has tags already, or else where most documents have theirs."""
+        document, places = self.survey.documents[doc], self._by_doc.get(doc, {})
+        folder_tags = int(self.tags.folder_tags and "/" in document.id and not document.line)
+        if len(places.get(document.source, ())) > folder_tags and not self.tags.tags:
+            return document.source
+        tag_files = [path for path in self._served if self._serves(path, document)]
+        if known := [path for path in tag_files if path in places]:
+            return known[0]
+        found = format_of(document.source)
+        has_no_header = self.tags.tags or folder_tags or (found and found.name == "text")
+        if tag_files and (has_no_header or len(self.by_source[tag_files[0]]) >= self._own_count):
+            return tag_files[0]
+        return document.source
+
+    def records(self, file: TextFile) -> list[tuple[int, Document]]:
+        """List a file's records, each with the number of its document."""
+        return self._rows[file.name]
+
+    def cells(self, file: TextFile) -> set[str]:
+        return {cell for _, record in self.records(file) for cell in record.tag_cells}
+
+    def tag_sheet(self, file: TextFile) -> TagSheet:
+        def names_a_document(name: str) -> bool:
+            return self.document_named(file, name) is not None
+
+        return tag_rows(file, names_a_document, list(map(folded, self.tags.tag_field)), Silent())
+
+    def document_named(self, tag_file: TextFile, name: str) -> int | None:
+        return self.names.find(name, self._prefixes(tag_file.name))
+
+    def house_style(self, file: TextFile) -> HouseStyle:
+        kind = _kind(file.name)
+        if kind not in self._styles:
+            self._styles[kind] = house_style(kind, self._tagged_files(kind), self.text, self.tags)
+        return self._styles[kind]
+
+    def _tagged_files(self, kind: str) -> Iterator[TextFile]:
+        for source, tags_of in self.by_source.items():
+            if tags_of and _kind(source) == kind:
+                yield self.file(source)
+
+    def _prefixes(self, tag_file: str) -> list[str]:
+        return [self.survey.prefixes[path] for path in self._served[tag_file]]
+
+    def _serves(self, tag_file: str, document: Document) -> bool:
+        folders = (os.path.join(path, "") for path in self._served[tag_file])
+        return len(self._served) == 1 or os.path.join(document.source, "").startswith(
+            tuple(folders)
+        )
+
+
+def _kind(source: str) -> str:
+    found = format_of(source)
+    return found.name if found else ""

@@ -1,0 +1,1 @@
+"""A module for each kind of file. Each turns changes into splices of its text."""

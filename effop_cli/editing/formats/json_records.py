@@ -1,0 +1,110 @@
+"""JSON Lines, and JSON arrays of records."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from effop_cli.corpus.documents import composed
+from effop_cli.corpus.fields import positions
+from effop_cli.corpus.formats.json_array import located_records
+from effop_cli.corpus.tags.json_fields import json_fields
+from effop_cli.corpus.tags.names import tag_name
+from effop_cli.corpus.tags.written import Field
+from effop_cli.editing.formats.source import Source
+from effop_cli.editing.notation.cells import FileCells
+from effop_cli.editing.notation.fields import Habit, as_list, as_string, list_field
+from effop_cli.editing.notation.quoting import quoted
+from effop_cli.editing.splices import Splice, line_starts
+from effop_cli.editing.tag_lists import TagList, retagged, single_tag
+
+
+class JsonTags:
+    """The tags of one JSON file. New ones follow the `example`, a field that has some."""
+
+    def __init__(
+        self, source: Source, cells: Collection[str], example: Field | None = None
+    ) -> None:
+        self._text = source.text
+        self._cells = FileCells(cells, source.corpus.tags.tag_separator)
+        self._habit = Habit.of(source.text, example) if example else Habit()
+        self._prefers_strings = example is not None and example.form == "string"
+
+    def tag_list(self, field: Field, is_single: bool = False) -> TagList:
+        text = self._text
+        if field.form != "string":
+            return list_field(text, field, "json", self._habit, tag_name)
+
+        def write(value: str) -> list[Splice]:
+            return [as_string(text, field, value, "json")]
+
+        def fill(_: Sequence[str | None], added: Sequence[str]) -> list[Splice]:
+            return [as_list(text, field, added, "json", self._habit)]
+
+        if is_single:
+            return single_tag("single", tag_name(field.value.text), write)
+        if not (field.value.text or self._prefers_strings):
+            return TagList(field.key, [], fill)
+        return self._cells.tag_list(field.key, field.value.text, write)
+
+    def new_member(self, key: str, names: Sequence[str]) -> str:
+        value = self._habit.new_list(names, "json")
+        return f"{quoted(key, 'json', '')}:{value}"
+
+    def after_last(self, fields: Sequence[Field], members: Sequence[str]) -> Splice:
+        """Add members to an object, on lines of their own if its last one has that."""
+        last = fields[-1]
+        start = fields[-2].end if len(fields) > 1 else max(last.key_start - 100, 0)
+        before = self._text[start : last.key_start]
+        gap = before.removeprefix(before.rstrip()) or " " * (len(fields) == 1)
+        return Splice(last.end, last.end, "".join(f",{gap}{member}" for member in members))
+
+
+def json_lines_splices(source: Source) -> list[Splice]:
+    starts = line_starts(source.text)
+    records = [(doc, starts[each.line]) for doc, each in source.corpus.records(source.file)]
+    return _record_splices(source, records)
+
+
+def json_array_splices(source: Source) -> list[Splice]:
+    return _record_splices(source, list(_array_records(source)))
+
+
+def _array_records(source: Source) -> Iterator[tuple[int, int]]:
+    """Several may share a line, so each is known by its id, or else by its number."""
+    corpus = source.corpus
+    docs = {each.id: doc for doc, each in corpus.records(source.file)}
+    numbered = {name.rpartition(":")[2]: doc for name, doc in docs.items()}
+    located = located_records(source.text, source.file.name, corpus.text)
+    for number, (start, (names, values)) in enumerate(located, 1):
+        ids = [values[at] for at in positions(names, corpus.text, corpus.tags).id]
+        name = composed(ids[0]) if ids and isinstance(ids[0], str) else ""
+        doc = docs.get(name) if name else numbered.get(str(number))
+        if doc is not None:
+            yield doc, start
+
+
+def _record_splices(source: Source, records: Sequence[tuple[int, int]]) -> list[Splice]:
+    """`records` has each one's document, and where it starts."""
+    corpus = source.corpus
+
+    def tag_fields(fields: list[Field]) -> list[tuple[Field, bool]]:
+        at = positions(tuple(field.key for field in fields), corpus.text, corpus.tags)
+        found = [(fields[place], place in at.single_tags) for place in at.tags]
+        return sorted(found, key=lambda pair: pair[0].key.lower() != corpus.tag_key)
+
+    tagged = corpus.by_source.get(source.file.name, {})
+    examples = (tag_fields(json_fields(source.text, at)) for doc, at in records if tagged.get(doc))
+    example = next((f for each in examples for f, _ in each if any(i.text for i in f.items)), None)
+    tags = JsonTags(source, corpus.cells(source.file), example)
+    objects = defaultdict(list)
+    for doc, start in records:
+        if doc in source.changes:
+            objects[doc].append(json_fields(source.text, start))
+    splices = []
+    for doc, (first, *others) in objects.items():
+        found = [pair for fields in (first, *others) for pair in tag_fields(fields)]
+        edits, homeless = retagged([tags.tag_list(*pair) for pair in found], source.changes[doc])
+        splices += edits
+        if homeless:
+            key = (corpus.tags.tag_field or ("tags",))[0]
+            splices.append(tags.after_last(first, [tags.new_member(key, homeless)]))
+    return splices

@@ -1,0 +1,28 @@
+"""What the editor of a format is given."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from effop_cli.corpus.text_files import TextFile
+from effop_cli.editing.corpus_tags import CorpusTags
+from effop_cli.editing.rules import Change
+from effop_cli.editing.splices import Splice, Uneditable
+from effop_cli.editing.tag_lists import TagList, retagged
+from effop_cli.errors import listed
+
+
+class Source(NamedTuple):
+    """A file, its text as the reader sees it, and the change to each document, by its number."""
+
+    file: TextFile
+    text: str
+    changes: Mapping[int, Change]
+    corpus: CorpusTags
+
+    def retagged_within(self, lists: Sequence[TagList], doc: int) -> list[Splice]:
+        """Change a document whose new tags have no other place to go."""
+        splices, homeless = retagged(lists, self.changes[doc])
+        if homeless:
+            name = listed([self.corpus.ids[doc]])
+            raise Uneditable(f"{name} has no free field or column for {listed(homeless)}")
+        return splices

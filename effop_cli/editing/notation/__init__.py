@@ -1,0 +1,1 @@
+"""Ways of writing tags that several formats share."""

@@ -1,0 +1,147 @@
+"""Edit a string that holds several tags: `a; b`, `:a:b:`, `#a #b`, `<a><b>` or `["a", "b"]`."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
+
+from effop_cli.corpus.documents import composed
+from effop_cli.corpus.tags.cells import file_separator, read_cell
+from effop_cli.corpus.tags.written import Cell
+from effop_cli.editing.splices import Splice, Uneditable
+from effop_cli.editing.tag_lists import TagList
+from effop_cli.errors import listed
+
+_WRAPPINGS = (("#[[", "]]"), ("[[", "]]"), ("#", ""))
+_SEPARATOR = re.compile("[,;|]")
+
+
+def wrapped_like(name: str, like: str) -> str:
+    """Give a name the `#` or `[[ ]]` of a tag as it is written."""
+    for opening, closing in _WRAPPINGS:
+        if like.startswith(opening) and like.endswith(closing):
+            return f"{opening}{name}{closing}"
+    return name
+
+
+def edited_cell(
+    value: str,
+    cell: Cell,
+    outcomes: Sequence[str | None],
+    added: Sequence[str],
+    gap: str,
+    read: Callable[[str], Cell],
+) -> str | None:
+    """Return the cell with its new tags, or None if its notation cannot hold them.
+
+    `gap` parts two tags where the cell itself has no example. `read` is the reader's parser.
+    """
+    wanted = [composed(name) for name in (*outcomes, *added) if name and composed(name)]
+    for spell in (_plain, _escaped):
+        candidate = _rebuilt(value, cell, outcomes, added, gap, spell)
+        if [*filter(None, map(composed, read(candidate).names))] == wanted:
+            return candidate
+    return None
+
+
+def _rebuilt(
+    value: str,
+    cell: Cell,
+    outcomes: Sequence[str | None],
+    added: Sequence[str],
+    gap: str,
+    spell: Callable[[str, str, Cell], str],
+) -> str:
+    def element(number: int, name: str) -> str:
+        tag, (start, end) = cell.tags[number], cell.elements[number]
+        written = value[tag.start : tag.end]
+        spelt = written if name == tag.text else spell(name, written, cell)
+        return value[start : tag.start] + spelt + value[tag.end : end]
+
+    def new_element(name: str) -> str:
+        if not cell.tags:
+            return spell(name, '""' if cell.style == "bracketed" else "", cell)
+        tag, (start, _) = cell.tags[-1], cell.elements[-1]
+        return named_like(spell(name, value[tag.start : tag.end], cell), value[start : tag.start])
+
+    bounds = cell.elements
+    if not bounds:
+        brackets = value.strip() if cell.style == "bracketed" else ""
+        return (
+            brackets[:1] + (", " if brackets else gap).join(map(new_element, added)) + brackets[-1:]
+        )
+    gaps = [value[left[1] : right[0]] for left, right in pairwise(bounds)]
+    usual = {"bracketed": ", ", "angled": "", "hashtags": " "}.get(cell.style, gap)
+    gaps.append(gaps[-1] if gaps else usual)
+    parts = [(element(n, name), gaps[n]) for n, name in enumerate(outcomes) if name is not None]
+    parts += [(new_element(name), gaps[-1]) for name in added]
+    head, tail = value[: bounds[0][0]], value[bounds[-1][1] :]
+    if not parts:
+        return head.strip()[:1] + tail.strip()[-1:] if cell.style == "bracketed" else ""
+    return head + "".join(_joined(parts)) + tail
+
+
+def _joined(parts: Sequence[tuple[str, str]]) -> Iterator[str]:
+    for element, gap_after in parts[:-1]:
+        yield element + gap_after
+    yield parts[-1][0]
+
+
+def named_like(written: str, before_name: str) -> str:
+    """Where a list holds objects, make one that has only a name, under the key that they use."""
+    key = re.search(r"""["']?\w++["']?\s*+[:=]\s*+\Z""", before_name[-100:])
+    return f"{{{key[0]}{written}}}" if key else written
+
+
+def _plain(name: str, like: str, cell: Cell) -> str:
+    if cell.style == "separated" and like.startswith('"') and like.endswith('"'):
+        return f'"{name}"'
+    if cell.style == "angled":
+        return f"<{name}>"
+    if cell.style == "bracketed" and like.startswith(("'", '"')):
+        return _in_quotes(name, like[0])
+    return wrapped_like(name, like)
+
+
+def _escaped(name: str, like: str, cell: Cell) -> str:
+    if cell.style == "bracketed":
+        return _in_quotes(name, '"')
+    if cell.separator == " " and " " in name:
+        return f'"{name}"'
+    return wrapped_like(_SEPARATOR.sub(r"\\\g<0>", name), like)
+
+
+def _in_quotes(name: str, quote: str) -> str:
+    return quote + name.replace("\\", "\\\\").replace(quote, f"\\{quote}") + quote
+
+
+class FileCells:
+    """The cells of a table or of a file of records, which all share one separator."""
+
+    def __init__(self, cells: Collection[str], given: str | None) -> None:
+        self._given, self._separator = given, file_separator(cells, given)
+        self._are_lists = any(cell.startswith("[") and cell.endswith("]") for cell in cells)
+        separator = self._separator or ";"
+        is_padded = any(f"{separator} " in cell for cell in cells)
+        self._gap = f"{separator} " if is_padded and separator.strip() else separator
+
+    def tag_list(self, field: object, value: str, write: Callable[[str], list[Splice]]) -> TagList:
+        """`write` puts the new value in the place of the old."""
+        cell = read_cell(value, self._separator)
+
+        def rewrite(outcomes: Sequence[str | None], added: Sequence[str]) -> list[Splice]:
+            edited = edited_cell(value, cell, outcomes, added, self._gap, self._read)
+            wants_list = self._are_lists and not (self._separator or value.strip())
+            if edited is None or wants_list:  # a list in brackets can hold any name
+                names = [*filter(None, outcomes), *added]
+                edited = json.dumps(names, ensure_ascii=False)
+                if self._read(edited).names != names:
+                    raise Uneditable(f"its cells cannot hold {listed(names)}")
+            return write(edited)
+
+        return TagList(field, cell.names, rewrite, 1 if self._given == "none" else None)
+
+    def _read(self, value: str) -> Cell:
+        """Read a new value among the old ones: it may bring a separator that outranks theirs."""
+        others = [f"a{self._separator}b"] if self._separator else []
+        return read_cell(value, file_separator([value, *others], self._given))
