@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from effop_cli.analysis.suggest.suggestions import suggest
     from effop_cli.analysis.tags.listing import list_tags
     from effop_cli.analysis.tags.related import tags
+    from effop_cli.editing.apply import Edits, apply, undo
     from effop_cli.errors import EffopError, InputError, NumericalError, UsageError
     from effop_cli.estimators.lsa_vectorizer import LsaVectorizer
     from effop_cli.estimators.tag_suggester import TagSuggester
@@ -49,6 +50,7 @@ _NAMES_IN_MODULE = {
     "analysis.suggest.evaluation": ["evaluate_suggestions"],
     "analysis.suggest.suggestions": ["suggest"],
     "analysis.tags.listing": ["list_tags"],
+    "editing.apply": ["Edits", "apply", "undo"],
     "errors": ["EffopError", "InputError", "NumericalError", "UsageError"],
     "estimators.lsa_vectorizer": ["LsaVectorizer"],
     "estimators.tag_suggester": ["TagSuggester"],
@@ -63,10 +65,10 @@ _NAMES_IN_MODULE = {
 }
 
 __all__ = [
-    "EffectiveOperator", "EffopError", "InputError", "Listener", "LsaVectorizer", "Model",
-    "NumericalError", "Report", "Result", "TagSuggester", "UsageError", "audit", "cluster",
+    "Edits", "EffectiveOperator", "EffopError", "InputError", "Listener", "LsaVectorizer", "Model",
+    "NumericalError", "Report", "Result", "TagSuggester", "UsageError", "apply", "audit", "cluster",
     "duplicates", "effective_operator", "evaluate_suggestions", "explain", "export", "fit",
-    "list_tags", "load", "lsa", "report", "similar", "spectrum", "suggest", "tags", "write",
+    "list_tags", "load", "lsa", "report", "similar", "spectrum", "suggest", "tags", "undo", "write",
     "write_aliases", "write_report",
 ]  # fmt: skip
 

@@ -13,6 +13,7 @@ from effop_cli.cli.main import effop
 
 # The parameters that may be given by position, and after the star those given by name.
 SIGNATURES = {
+    "apply": "corpus * changes write listener",
     "audit": "model * top",
     "cluster": "model * of n",
     "duplicates": "model * top keep_apart",
@@ -29,13 +30,14 @@ SIGNATURES = {
     "spectrum": "model * top",
     "suggest": "model * for_ top min_score text max_tags new_vectors",
     "tags": "model * tag top matrix",
+    "undo": "corpus * skip_bad listener",
     "write": "result to * format raw_cells",
     "write_aliases": "candidates file *",
     "write_report": "report folder *",
 }
 CLASSES = (
     "EffectiveOperator EffopError InputError Listener Model NumericalError Report Result UsageError"
-    " LsaVectorizer TagSuggester"
+    " LsaVectorizer TagSuggester Edits"
 )
 
 # The keywords behind `**options`, each with a value that is not its default.

@@ -1,6 +1,7 @@
 """One module for each command: parse, call, render."""
 
 from effop_cli.cli.commands import (
+    apply,
     audit,
     cluster,
     duplicates,
@@ -22,6 +23,7 @@ ALL = [
     duplicates.duplicates,
     suggest.suggest,
     audit.audit,
+    apply.apply,
     report.report,
     lsa.lsa,
     similar.similar,
