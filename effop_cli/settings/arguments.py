@@ -4,6 +4,7 @@ The keywords behind `**options` are checked as they fill their groups, in `decla
 """
 
 import inspect
+import io
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
@@ -30,7 +31,12 @@ def _of_type(name: str, *types: type) -> _Kind:
 
 
 def _with_methods(name: str, *methods: str) -> _Kind:
-    return _Kind(name, lambda value: all(hasattr(value, method) for method in methods))
+    def includes(value: Any) -> bool:
+        # A class has the methods of its instances, and a binary stream those of a text stream.
+        only_looks_right = isinstance(value, type | io.RawIOBase | io.BufferedIOBase)
+        return not only_looks_right and all(hasattr(value, method) for method in methods)
+
+    return _Kind(name, includes)
 
 
 def _are_strings(value: Any) -> bool:
@@ -50,7 +56,7 @@ _KIND_OF_TYPE: dict[Any, _Kind] = {
     os.PathLike: _of_type("a path", os.PathLike),
     Mapping: _of_type("a dictionary", Mapping),
     TextIO: _with_methods("an open text stream", "write"),
-    Listener: _with_methods("a Listener", "progress", "notice", "warning"),
+    Listener: _with_methods("an instance of Listener", "progress", "notice", "warning"),
     Result: _of_type("a Result, which an analysis such as effop_cli.tags(model) returns", Result),
     Report: _of_type("a Report, which effop_cli.report(model) returns", Report),
 }

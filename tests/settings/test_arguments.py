@@ -1,6 +1,7 @@
 """A wrong type in a public call is a `UsageError` that says what to pass."""
 
 import inspect
+import io
 import pickle
 
 import numpy as np
@@ -43,6 +44,8 @@ def test_no_argument_of_a_public_function_takes_just_anything(name, model):
         (lambda model: effop_cli.write(model, "a.csv"), "`result` .* Model. Pass a Result"),
         (lambda model: effop_cli.tags(model, top=2.5), "`top` .* float. Pass a whole number"),
         (lambda model: effop_cli.tags(model, tag=[1]), "`tag` .* a list of strings"),
+        (lambda model: effop_cli.load(HOME, listener=effop_cli.Listener), "an instance"),
+        (lambda model: effop_cli.write(effop_cli.list_tags(model), io.BytesIO()), "text stream"),
         (lambda model: effop_cli.load(5), "int"),
     ],
 )
