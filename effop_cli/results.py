@@ -85,6 +85,7 @@ class Layout:
     omit: tuple[str, ...] = ()
     spread: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    preface: tuple[str, ...] = ()  # paragraphs above a Markdown table
     head: int = 50
     worth_showing: int | None = None
     empty: str = "Nothing found."

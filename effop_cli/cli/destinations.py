@@ -50,6 +50,7 @@ def checked_output(
 
 def refuse_input_as_output(output: str, corpus: Sequence[str], options: Mapping[str, Any]) -> None:
     inputs = [*corpus, *(options[keyword] for keyword in _INPUT_OPTIONS if options.get(keyword))]
+    inputs += options.get("changes", ())
     # A tag file is the user's work even on a run that --tags tells to read another.
     beside = default_tag_files(corpus, several=True)
     if any(same_file(output, path) for path in [*inputs, *beside]):

@@ -39,6 +39,7 @@ def write_markdown(result: Result, stream: TextIO) -> None:
     def rounded(number: float) -> str:
         return _FOR_READING.format(number) if isinstance(number, float) else str(number)
 
+    stream.writelines(f"{escaped_markdown(sentence)}\n\n" for sentence in result.layout.preface)
     lines = _Lines(" | ", escaped_markdown, rounded, start="| ", end=" |\n")
     lines.write(result, stream, rule="---")
 
