@@ -5,23 +5,33 @@ from difflib import get_close_matches
 
 
 class EffopError(Exception):
-    """The base of every error that effop raises on purpose."""
+    """The base of every error that effop raises on purpose. Its text is fit to show a user.
+
+    Example:
+        >>> try:
+        ...     model = load("corpus")
+        ... except EffopError as error:
+        ...     print(error)
+    """
 
     exit_code = 1
 
 
 class InputError(EffopError):
-    """A corpus, tag file, model or output path cannot be used."""
+    """A corpus, tag file, model or output path cannot be used, as in `load("no-such-folder")`."""
 
 
 class UsageError(EffopError, ValueError):
-    """An option is out of range, or does not go with the others."""
+    """An option is out of range, or does not go with the others, as in `lsa(model, rank=0)`."""
 
     exit_code = 2
 
 
 class NumericalError(EffopError):
-    """The mathematics has no answer here, or a solver did not reach its tolerance."""
+    """The mathematics has no answer here, or a solver did not reach its tolerance.
+
+    For example, `effective_operator([[2, 1], [1, 2]], [0], lambda_=2)` asks for a value on a pole.
+    """
 
     exit_code = 3
 
