@@ -69,9 +69,13 @@ class Findings:
         ]
         if self.unread_headers:
             example = self.unread_headers[0]
-            as_markdown = "" if example.endswith(".md") else ", and pass `markup='markdown'`"
+            remedy = (
+                "`markup='markdown'` reads it"
+                if example.endswith(".txt")
+                else "move it to the very top, or give the tags in a table with `tags`"
+            )
             unread.append(
                 f"a header that could not be read in {counted(len(self.unread_headers), 'file')},"
-                f" such as {example} (put it first, between two lines of ---{as_markdown})"
+                f" such as {example} ({remedy})"
             )
         return unread

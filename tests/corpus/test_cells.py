@@ -16,6 +16,10 @@ def tags_in(*cells, **options):
     [
         ("tea, salt &amp; pepper", {"tea", "salt & pepper"}),
         ("tea, Ann&#8217;s, caf&eacute;", {"tea", "Ann’s", "café"}),
+        ("tea, salt &amp;amp; pepper", {"tea", "salt & pepper"}),
+        ("[[rye bread]] [[x]], tea", {"rye bread", "x", "tea"}),
+        ("{'name': 'tea', 'at': datetime.date(2020, 1, 2)}, {'name': 'x'}", {"tea", "x"}),
+        ("array(['tea', 'x'], dtype=object)", {"tea", "x"}),
         ("R&D;tea", {"R&D", "tea"}),
         (r"pots\, pans, tea", {"pots, pans", "tea"}),
         (r"a\;b, c\|d", {"a;b", "c|d"}),

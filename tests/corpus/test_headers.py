@@ -26,6 +26,11 @@ HEADERS = [
     ("a.md", "---\ndate: {{date}} @noon\ntags:\n  - tea\n  - rye bread\n---"),
     ("a.md", "date: 1\ntags:\n- tea\n- rye bread\n---"),
     ("a.md", "date: 1\ntags:\n- tea\n- rye bread\n"),
+    ("a.md", "date: 1\n# why\n\ntags: [tea, rye bread]\n---"),
+    ("a.md", "%YAML 1.2\n--- # why\ntags:\n\t- tea\n\t- rye bread\n---"),
+    ("a.md", "---\n# why\nsummary: [Draft] one: two\ntags: #tea, rye bread\n---"),
+    ("a.md", "---\ntags: tea，rye bread\n---"),
+    ("a.rst", ":date: 1\n\n:tags: tea, rye bread\n"),
     ("a.md", "Date: 1\nSummary: One: two\n    three\nTags: tea, rye bread\n"),
     ("a.md", "Date: 1\nTags: tea\n    rye bread\n"),
     ("a.md", "<!--\n.. date: 1\n.. tags: tea, rye bread\n-->"),
@@ -83,6 +88,7 @@ def test_prose_is_not_taken_for_a_header(text):
     [
         ('{\n"tags": [tea]\n}', "a.md:2 is not valid JSON"),
         ("date: 1\ntags: [tea\n---", "a.md:2: the front matter is not valid YAML"),
+        ("---\ntags: [a, b],\n---", "not valid YAML"),
         ("---\ntags:\n- lang: python\n---", "Quote any tag that holds a colon"),
     ],
 )

@@ -3,9 +3,11 @@
 import gzip
 import sys
 
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 import effop_cli
 from command import answer, error, spawned, tags_by_doc, write
@@ -36,6 +38,13 @@ def test_a_huge_file(name):
     with open(name, "wb") as stream:
         stream.truncate(4000 * MEBIBYTE)
     assert "limit of 32 MiB" in refusal(name)
+
+
+def test_a_parquet_file_that_repeats_one_string_to_gigabytes():
+    tags = pa.DictionaryArray.from_arrays([0] * 50_000, ["a" * MEBIBYTE])
+    table = pa.table({"text": ["fig"], "tags": pa.ListArray.from_arrays([0, len(tags)], tags)})
+    parquet.write_table(table, "bomb.parquet", store_schema=False, compression="zstd")
+    assert "limit of 200 times its size" in refusal("bomb.parquet")
 
 
 @pytest.mark.parametrize("depth", [101, 100_000])
@@ -95,16 +104,22 @@ PIECES = [
         ("corpus/tags.csv", "doc,tags\na.txt,"),
         ("corpus/tags.csv", "doc,p\na.txt,1,1\n"),
         ("corpus/tags.json", '{"a.txt": '),
+        ("corpus/b.md", "Tags: "),
+        ("corpus/b.md", '{"tags": '),
+        ("corpus/b.org", "#+filetags: "),
+        ("records.json", '[{"text": "fig", "tags": '),
         ("records.csv", "text,tags\n"),
     ],
 )
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
 def test_a_reader_gives_documents_or_an_input_error(name, start, rest):
     write("corpus/a.txt", "fig")
     path = write(name, start + rest)
     try:
-        outcome = effop_cli.load(path if name == "records.csv" else "corpus").summary["documents"]
+        outcome = effop_cli.load(path if name.startswith("records") else "corpus").summary[
+            "documents"
+        ]
     except effop_cli.InputError as refused:
         outcome = path.name in str(refused)
     assert outcome

@@ -11,10 +11,11 @@ from effop_cli.corpus.documents import Document
 from effop_cli.corpus.fields import is_passed_over, tag_keys
 from effop_cli.corpus.formats.interface import CorpusFile, Format, Page, Reading
 from effop_cli.corpus.tags.hashtags import without
-from effop_cli.corpus.tags.metadata import HeaderTags, header_tags, tag_fields, title_of
+from effop_cli.corpus.tags.metadata import header_tags, tag_fields, title_of
 from effop_cli.corpus.tags.written import Metadata
 from effop_cli.corpus.text_files import TextFile
 
+_NO_HEADER = Metadata("lines", 0, 0, 0, [])
 # A line such as `tags: a, b` near the top, and before any code.
 _STRAY_TAG_LINE = re.compile(
     r"(?:(?![ \t]*+(?:```|~~~))[^\n]*+\n){0,12}?"
@@ -33,53 +34,44 @@ class PageFile:
     page: Page
 
     def documents(self, reading: Reading) -> list[Document]:
-        source = self.file.name
+        source, findings = self.file.name, reading.findings
         text = self.file.read("a document", limits.DOCUMENT_SIZE)
         markup = reading.markup or self.page
-        header = self.page.metadata(text, source) or (
-            markup.metadata(text, source) if reading.text.markup == "markdown" else None
-        )
-        title = title_of(header) if header else ""
-        tags, phrases, separated = (
-            header_tags(header, reading.tags, source) if header else HeaderTags([], [], 0)
-        )
-        reading.findings.separated_strings += separated
-        reading.findings.in_subfolders += bool(self.folder)
-        self._note_what_is_passed_over(text, header, reading)
+        header = self.page.metadata(text, source)
+        if header is None and reading.text.markup == "markdown":
+            header = markup.metadata(text, source)
+        header = header or _NO_HEADER
+        tags, phrases, separated = header_tags(header, reading.tags, source)
+        findings.separated_strings += separated
+        _note_fields(header, reading)
 
-        opening, body_start = (header.opening, header.body_start) if header else (0, 0)
-        before, body = text[:opening], text[body_start:]
+        title, body = title_of(header), text[header.body_start :]
         hashtags = self.page.hashtags(body, 0)
         if self.reads_hashtags:
-            reading.findings.with_hashtags += bool(hashtags)
+            findings.with_hashtags += bool(hashtags)
             tags += [tag.text for tag in hashtags]
             body = without(body, hashtags)
-        elif hashtags:
-            reading.findings.unread_hashtags += 1
-        if markup.split_title and not title:
-            title, body = markup.split_title(body)
+        else:
+            findings.unread_hashtags += bool(hashtags)
+        is_untagged = "tags" in tag_keys(reading.tags) and not (tags or phrases)
+        if is_untagged and header.language != "org" and _STRAY_TAG_LINE.match(body):
+            findings.unread_headers.append(source)
+        findings.in_subfolders += bool(self.folder)
         if reading.tags.folder_tags and not reading.tags.tags and self.folder:
             tags.append(self.folder)
-        words = markup.plain_text(before + body)
+
+        if markup.split_title and not title:
+            title, body = markup.split_title(body)
+        words = markup.plain_text(text[: header.opening] + body)
         return [Document(self.id, title, words, source, tags=tags, phrases=phrases)]
 
-    def _note_what_is_passed_over(
-        self, text: str, header: Metadata | None, reading: Reading
-    ) -> None:
-        findings, fields = reading.findings, header.fields if header else []
-        findings.fields.update(field.key for field in fields)
-        filled = {field.key for field in fields if field.value.text or field.value.children}
-        findings.unread_fields.update(key for key in filled if is_passed_over(key, reading.tags))
-        with_tags = tag_fields(header, reading.tags) if header else []
-        findings.tag_strings += sum(field.value.kind == "string" for field in with_tags)
-        if (
-            with_tags
-            or "tags" not in tag_keys(reading.tags)
-            or (header and header.language == "org")
-        ):
-            return
-        if _STRAY_TAG_LINE.match(text, header.body_start if header else 0):
-            findings.unread_headers.append(self.file.name)
+
+def _note_fields(header: Metadata, reading: Reading) -> None:
+    findings, with_tags = reading.findings, tag_fields(header, reading.tags)
+    findings.fields.update(field.key for field in header.fields)
+    filled = {field.key for field in header.fields if field.value.text or field.value.children}
+    findings.unread_fields.update(key for key in filled if is_passed_over(key, reading.tags))
+    findings.tag_strings += sum(field.value.kind == "string" for field in with_tags)
 
 
 def page_format(name: str, page: Page) -> Format:

@@ -33,43 +33,48 @@ def _records(file: TextFile, choose: Choice) -> Iterator[Record]:
             if allowed < 0:
                 raise Unreadable(f"{file.name} {limits.INFLATES}.")
             yield names, values
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError, IndexError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError, LookupError) as error:
         cause = str(error).partition("\n")[0]
         raise Unreadable(f"{file.name} is cut off or not a Parquet file ({cause}).") from None
 
 
 def _unpacked(file: TextFile, choose: Choice, allowed: int) -> Iterator[Record]:
-    from pyarrow import parquet
+    from pyarrow.parquet import ParquetFile
 
     with open(file.path, "rb") as stream:
-        layout = parquet.read_metadata(stream)
-        names = tuple(layout.schema.to_arrow_schema().names)
+        opened = ParquetFile(stream)
+        names = tuple(opened.schema_arrow.names)
         wanted = list(dict.fromkeys(names[column] for column in choose(names)))
-        paths = [layout.schema.column(leaf).path for leaf in range(layout.num_columns)]
-        within = tuple(f"{name}." for name in wanted)
-        leaves = [n for n, path in enumerate(paths) if path in wanted or path.startswith(within)]
-        chunks = (
-            layout.row_group(g).column(n) for g in range(layout.num_row_groups) for n in leaves
-        )
-        declared = sum(
-            max(c.total_uncompressed_size, limits.VALUE_SIZE * c.num_values) for c in chunks
-        )
-        if max(declared, limits.VALUE_SIZE * layout.num_rows) > allowed:
+        chunks = _chunks(opened, wanted, allowed)
+        if chunks is None:
             raise Unreadable(f"{file.name} {limits.INFLATES}.")
-        # Read as a dictionary, a string that recurs is held once, however often it does.
-        plain = [paths[n] for n in leaves if not _has_deltas(layout, n)]
-        opened = parquet.ParquetFile(stream, metadata=layout, read_dictionary=plain)
-        rows = _BATCH_ROWS if len(plain) == len(leaves) else 1
+        # Read as a dictionary, a string that recurs is held once, however often it does. That
+        # cannot be done with strings that are stored as differences, so they come one by one.
+        deltas = {c.path_in_schema for c in chunks if "BYTE_ARRAY" in " ".join(c.encodings)}
+        others = {chunk.path_in_schema for chunk in chunks} - deltas
+        opened = ParquetFile(stream, read_dictionary=sorted(others))
+        rows = 1 if deltas else _BATCH_ROWS
         for batch in opened.iter_batches(rows, columns=wanted, use_threads=False):
             read = dict(zip(batch.schema.names, map(_values, batch.columns), strict=True))
             columns = [read.get(name) or repeat(None, len(batch)) for name in names]
             yield from ((names, values) for values in zip(*columns, strict=True))
 
 
-def _has_deltas(layout: Any, leaf: int) -> bool:
-    """pyarrow cannot read into a dictionary the strings that are stored as differences."""
-    chunks = (layout.row_group(group).column(leaf) for group in range(layout.num_row_groups))
-    return any("BYTE_ARRAY" in encoding for chunk in chunks for encoding in chunk.encodings)
+def _chunks(opened: Any, columns: list[str], allowed: int) -> list[Any] | None:
+    """Describe the stored parts of some columns, or return None if they hold too much."""
+    layout = opened.metadata
+    groups = [layout.row_group(number) for number in range(layout.num_row_groups)]
+    sizes = (max(group.total_byte_size, limits.VALUE_SIZE * group.num_rows) for group in groups)
+    if sum(sizes) > allowed:
+        return None
+    # A damaged description ends the whole process when it is looked at. A scan only raises.
+    opened.scan_contents(columns)
+    within = tuple(f"{name}." for name in columns)
+    paths = (layout.schema.column(leaf).path for leaf in range(layout.num_columns))
+    leaves = [leaf for leaf, path in enumerate(paths) if path in columns or path.startswith(within)]
+    chunks = [group.column(leaf) for group in groups for leaf in leaves]
+    values = sum(chunk.num_values for chunk in chunks)
+    return chunks if limits.VALUE_SIZE * values <= allowed else None
 
 
 def _values(array: Any) -> list[Any]:

@@ -41,7 +41,8 @@ class _Workbook:
         self._allowed = limits.most_unpacked(len(self._data))
         with self._reading():
             parts = zipfile.ZipFile(io.BytesIO(self._data)).infolist()
-            if sum(part.file_size for part in parts) > self._allowed:
+            unpacked = sum(part.file_size for part in parts)
+            if unpacked > limits.most_unpacked(len(self._data), is_xml=True):
                 raise Unreadable(f"{self._name} {limits.INFLATES}.")
             self._written = self._opened(computed=False)
 

@@ -13,9 +13,10 @@ from effop_cli.corpus.tags.names import (
     is_entity,
     tag_name,
 )
-from effop_cli.corpus.tags.written import Cell, Span, Style
+from effop_cli.corpus.tags.written import Cell, Node, Span, Style
 
-SEPARATORS = (";", "|", ",", "\n")  # the rarer in a name, the surer as a separator
+# The rarer in a name, the surer as a separator. The wide ones are typed in Chinese and Japanese.
+SEPARATORS = (";", "|", ",", "；", "，", "\n")
 
 _ANGLED = re.compile(r"<([^<>]++)>")
 _MARKED = re.compile(rf"#?{WIKI_LINK}|#[^\s#,;|]++")
@@ -23,10 +24,11 @@ _ALL_ANGLED = re.compile(rf"(?:{_ANGLED.pattern}\s*+)++")
 _ALL_MARKED = re.compile(rf"(?:{_MARKED.pattern})(?:[\s,]*+(?<=[\s,\]])(?:{_MARKED.pattern}))++")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _LIST_START = re.compile(r"""[\[{]|(?:c|list)?\(\s*+["']""")
+_NUMPY_ARRAY = re.compile(r"array\((\[.*\]),\s++dtype=[^()]++\)", re.DOTALL)
 _LIST_TOKEN = re.compile(
     rf"""[\s,]*+(?:(?P<opening>[\[{{]|(?:c|list)?\((?=\s*+["']))|(?P<closing>[\]}})])"""
     rf"""|(?P<key>{_QUOTED})\s*+(?::|=>)|(?P<quoted>{_QUOTED})"""
-    r"""|(?P<bare>[^\s,\[\]{}"'](?:\s*+[^\s,\[\]{}]++)*+))"""
+    r"""|(?P<bare>[^\s,\[\]{}"'](?:\s*+(?:\([^()]*+\)|[^\s,\[\]{}]))*+))"""
 )
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\x([0-9a-fA-F]{2})|\\(.)")
 
@@ -63,7 +65,9 @@ def _separated(cell: str, separator: str | None) -> Cell:
             name = name[1:-1]
         if "\\" in name:
             name = _escaped_separator(separator).sub("", name)
-        if written not in SPREADSHEET_ERRORS:
+        if separator and _ALL_MARKED.fullmatch(written):  # Logseq mixes `[[a]] #b, c`
+            tags += _marked(cell, first, first + len(written))
+        elif written not in SPREADSHEET_ERRORS:
             tags.append(Span(tag_name(name), first, first + len(written)))
         start = next_start
     return _flat("separated", tags, separator)
@@ -99,15 +103,12 @@ def _written_list(cell: str) -> Cell | None:
     """Read `<a><b>`, `#a #b`, or a list as JSON, Python, NumPy, R or PostgreSQL prints it."""
     bare = cell.strip()
     if _ALL_MARKED.fullmatch(bare):
-        tags = [Span(tag_name(found[0]), *found.span()) for found in _MARKED.finditer(cell)]
-        return _flat("hashtags", tags)
+        return _flat("hashtags", _marked(cell, 0, len(cell)))
     if _ALL_ANGLED.fullmatch(bare):
         tags = [Span(tag_name(found[1]), *found.span()) for found in _ANGLED.finditer(cell)]
         return _flat("angled", tags)
-    if not _LIST_START.match(bare) or _MARKED.fullmatch(bare):
-        return None
-    node = parse_value(cell, 0, _PRINTED)
-    if node is None or cell[node.end :].strip() or (items := node.named_items()) is None:
+    node = _printed_list(cell)
+    if node is None or (items := node.named_items()) is None:
         return None
     items = [(item, element) for item, element in items if tag_name(item.text)]
     return Cell(
@@ -117,6 +118,27 @@ def _written_list(cell: str) -> Cell | None:
         not node.keys and all(child.kind == "string" for child in node.children),
         [(element.start, element.end) for _, element in items],
     )
+
+
+def _marked(cell: str, start: int, end: int) -> list[Span]:
+    return [Span(tag_name(found[0]), *found.span()) for found in _MARKED.finditer(cell, start, end)]
+
+
+def _printed_list(cell: str) -> Node | None:
+    """Parse a cell that is one list, or several objects with no brackets around them."""
+    if array := _NUMPY_ARRAY.fullmatch(cell):
+        return parse_value(cell, array.start(1), _PRINTED)
+    if not _LIST_START.match(cell.strip()) or _MARKED.fullmatch(cell.strip()):
+        return None
+    values: list[Node] = []
+    start, end = 0, len(cell.rstrip())
+    while start < end:
+        value = parse_value(cell, start, _PRINTED)
+        if value is None or (value.kind != "object" and (values or value.end < end)):
+            return None
+        values.append(value)
+        start = value.end
+    return values[0] if len(values) == 1 else Node("flow", 0, end, children=values)
 
 
 def _flat(style: Style, tags: list[Span], separator: str | None = None) -> Cell:

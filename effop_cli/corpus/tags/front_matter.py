@@ -14,7 +14,10 @@ from effop_cli.corpus.tags.yaml_fields import NotYaml, yaml_fields
 # Keys that show some lines to be a header, and not prose under a horizontal rule.
 USUAL_KEYS = "title|tags?|date|layout|categor(?:y|ies)|keywords|slug"
 
-_OPENING = re.compile(r"[\s\ufeff]*+(-{3,}+|\+\+\+|;;;)[ \t]*+(yaml|toml|json|js)?[ \t]*+\n")
+_OPENING = re.compile(
+    r"[\s\ufeff]*+(?:%YAML [\d.]++\n)?(-{3,}+|\+\+\+|;;;)[ \t]*+(yaml|toml|json|js)?"
+    r"(?:(?<= )[#!][^\n]*+)?[ \t]*+\n"
+)
 _CLOSING = {
     "-": re.compile(r"^(?:-{3,}+|\.\.\.)[ \t]*+$", re.MULTILINE),
     "+": re.compile(r"^\+\+\+[ \t]*+$", re.MULTILINE),
@@ -24,7 +27,9 @@ _USUAL_KEY = re.compile(
     rf"""^[ \t{{]*+["']?(?:{USUAL_KEYS})["']?[ \t]*+[:=]""", re.IGNORECASE | re.MULTILINE
 )
 _ANY_KEY = re.compile(r"[a-z_][\w-]*+[ \t]*+[:=]")
-_YAML_LINES = re.compile(r"\s*+(?:[\w-]++:[^\n]*+\n(?:[ \t-](?!--)[^\n]*+\n)*+)++\n*+(?=---)")
+_YAML_LINES = re.compile(
+    r"\s*+(?:[\w-]++:[^\n]*+\n(?:\n*+[ \t][^\n]*+\n|[#-](?!--)[^\n]*+\n)*+\n*+)++(?=---)"
+)
 _JSON_OPENING = re.compile(r'\s*+(\{)\s*+"[^"\n]*+"\s*+:')
 _JSON_MEMBERS = re.compile(r'\s*+"[^"\n]*+"\s*+:')
 
@@ -71,7 +76,7 @@ def _fenced(text: str, opening: re.Match[str], source: str) -> Metadata | None:
     try:
         fields = yaml_fields(text, start, end, source)
     except NotYaml:
-        if is_surely_a_header:
+        if is_surely_a_header and opening[2] != "js":  # Eleventy's may be a program
             raise
         return None
     is_prose = all(" " in field.key for field in fields) and text[start:end].strip()

@@ -37,10 +37,8 @@ def outside(tags: list[Span], ranges: Iterable[tuple[int, int]]) -> list[Span]:
 
 
 def without(text: str, tags: Sequence[Span]) -> str:
-    """Blank out the tags, and leave all else in its place."""
-    parts, end = [], 0
-    for tag in tags:
-        # A bare space at the start of a line could turn it into code.
-        parts += [text[end : tag.start], "\u200b" * (tag.end - tag.start)]
-        end = tag.end
-    return "".join([*parts, text[end:]])
+    """Cut out each tag with the spaces after it, which could otherwise indent a line into code."""
+    ends = [0, *(tag.end for tag in tags)]
+    starts = [*(tag.start for tag in tags), len(text)]
+    first, *rest = (text[end:start] for end, start in zip(ends, starts, strict=True))
+    return first + "".join(part.lstrip(" \t") for part in rest)

@@ -5,11 +5,11 @@ import re
 from html.entities import html5
 
 WIKI_LINK = r"""\[\[(?!["'])[^\[\]\n]++\]\]"""
-ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
+ENTITY = re.compile(r"&(?:amp(?:;amp)++|#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 
 # What spreadsheets and databases write where a value is missing.
 SPREADSHEET_ERRORS = {"#N/A", "#NV", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
-NO_VALUE = {*SPREADSHEET_ERRORS, "NULL", "(null)", "[NULL]", "\\N", "N/A", "n/a", "<NA>"}
+NO_VALUE = {*SPREADSHEET_ERRORS, "NULL", "(null)", "[NULL]", "\\N", "N/A", "n/a", "<NA>", "set()"}
 
 _LINKED = re.compile(rf"#?{WIKI_LINK}")
 _GUARDED = re.compile(r"'++\s*+[=+\-@#]")
@@ -32,8 +32,10 @@ def unguarded(cell: str) -> str:
 
 def is_entity(written: str) -> bool:
     """Tell `&amp;` from the `&D;` in `R&D;tea`."""
-    return written[1] == "#" or written[1:] in html5
+    return written[1] == "#" or written[1:] in html5 or written.startswith("&amp;")
 
 
 def _character(entity: re.Match[str]) -> str:
+    if entity[0].startswith("&amp;"):  # WordPress may escape it anew at each save
+        return "&"
     return html.unescape(entity[0]) if is_entity(entity[0]) else entity[0]

@@ -25,8 +25,11 @@ _MARKED_VALUE = re.compile(
     rf"""(?<=[:-])[ ]++(?:(?:{_HASHTAG}|#?\[\[[^\[\]\n,"':]++\]\])[, ]*+)++$""", re.MULTILINE
 )
 _LIST_ON_ONE_LINE = re.compile(r"(?<=:)[ ]++\[[^\[\]\n]*+\]")
+_HASH_BY_A_COMMA = re.compile(r"(?<=, )#(?=\w)|(?<=: )#(?=[\w/-]++,)")
+_WHOLE_BRACKETS = re.compile(r"\[[^\]]*+\](?: .*+)?")
 _MORE_OF_THE_VALUE = re.compile(r"\n[ \t]*+- ")
 _HASHTAGS = re.compile(rf"{_HASHTAG}(?: ++{_HASHTAG})++")
+_COMMENT_LINES = re.compile(r"\A(?:(?:#[^\n]*+)?\n)*+")
 _ENTRY = re.compile(r"(?P<key>\w[\w -]*+):[ \t]*+(?P<value>[^\n]*+(?:\n[ \t#-][^\n]*+)*+)\s*+")
 
 
@@ -67,15 +70,16 @@ def _fields(text: str, start: int, end: int) -> list[Field]:
 
 def _entry_by_entry(text: str, start: int, end: int) -> list[Field] | None:
     fields = []
-    start = end - len(text[start:end].lstrip("\n"))
+    start += len(_COMMENT_LINES.findall(text[start:end])[0])
     while start < end:
         if not (entry := _ENTRY.match(text, start, end)):
             return None
         try:
             fields += _fields(text, *entry.span())
         except yaml.YAMLError:
-            value = entry["value"].rstrip()
-            is_broken_list = value.startswith("[") and value.count("[") != value.count("]")
+            value = entry["value"].partition("\n#")[0].rstrip()
+            # A title may open with a bracket, as "[Draft] Tea" does.
+            is_broken_list = value.startswith("[") and not _WHOLE_BRACKETS.fullmatch(value)
             if is_broken_list or "\n" in value:
                 return None
             node = Node("string", entry.start("value"), entry.start("value") + len(value), value)
@@ -91,7 +95,8 @@ def _with_marks_hidden(entry: re.Match[str]) -> str:
         )
         return value[0] if is_comment else value[0].translate(_HIDDEN)
 
-    lines = _MARKED_VALUE.sub(hidden, entry[0])
+    lines = _MARKED_VALUE.sub(hidden, entry[0].replace("\t", " "))
+    lines = _HASH_BY_A_COMMA.sub("\ue000", lines)
     return _LIST_ON_ONE_LINE.sub(lambda items: items[0].replace("#", "\ue000"), lines)
 
 
