@@ -102,7 +102,8 @@ def apply(
         listener.warning(files.complaint())
 
     tally = Tally.of(plan)
-    layout = Layout(title=tally.title(), notes=tuple(tally.sentences()), empty="Nothing to change.")
+    title, notes = tally.title(), tuple(tally.sentences())
+    layout = Layout(title=title, notes=notes, preface=(title, *notes), empty="Nothing to change.")
     outcome = {"uneditable": dict(files.obstacles), "written": bool(write and plan)}
     summary = {"documents": len(written.ids), **tally.summary(), **outcome}
     settings = {**written.settings, "changes": paths_in(changes), "write": bool(write)}

@@ -23,7 +23,7 @@ from effop_cli.errors import EffopError, InputError, listed
 from effop_cli.results import Listener
 
 _HALF_DONE = "Some files were replaced already, and their originals are safe."
-_RESTORE = "Run 'effop apply --undo' on this corpus to put them back."
+_RESTORE = "Run 'effop apply CORPUS --undo' to put them back."
 CUT_SHORT = f"An earlier write was cut short, and some files have its edits. {_RESTORE}"
 
 

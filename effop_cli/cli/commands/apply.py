@@ -1,5 +1,6 @@
 """`effop apply`."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -82,8 +83,13 @@ for parameter in apply.params:
 def _show_edits(out: Printer) -> None:
     edits = effop_cli.apply(*out.corpus, listener=out.listener, **out.options)
     out.show(edits)
+    is_in_a_terminal = out.output is None and sys.stdout.isatty()
+    if out.style.get("format", "table" if is_in_a_terminal else "") != "table":
+        title = f"{edits.layout.title}." if edits.most_rows else edits.layout.empty
+        out.listener.notice(" ".join([title, *edits.layout.notes]))
     if edits.summary["written"]:
-        out.listener.notice("The files are edited. To take that back, run 'effop apply --undo'.")
+        undo = shlex.join(["effop", "apply", *out.corpus, "--undo"])
+        out.listener.notice(f"The files are edited. To take that back, run: {undo}")
     elif edits.summary["changed_files"] and not edits.summary["uneditable"]:
         out.listener.notice("No file was changed. `diff` shows the edits, and `write` makes them.")
 

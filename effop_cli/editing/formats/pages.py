@@ -71,6 +71,8 @@ def _new_field(text: str, metadata: Metadata, style: HouseStyle, names: Sequence
     first = fields[0].key_start if fields else metadata.start
     indent = re.sub(r"\S", " ", text[line_start(text, first) : first])
     if language == "json":
+        if not fields:
+            raise Uneditable("its header is empty. Give it a title, or remove it")
         gap = f"\n{indent}" if text[line_start(text, first) : first].isspace() else " "
         last = max(field.end for field in fields)
         return Splice(last, last, f",{gap}{_entry(key, names, language, style)}")

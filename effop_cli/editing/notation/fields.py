@@ -71,11 +71,9 @@ def list_field(
         is_emptied = all(element is None for element in written)
         if is_emptied and field.value.kind == "flow" and not _has_comment(text, field):
             return [Splice(field.start, field.end, "[]")]
-        start, end = line_start(text, field.key_start), line_end(text, field.end)
-        if language == "json" or (
-            field.form == "flow" and "\n" not in text[field.start : field.end]
-        ):
-            start, end = field.start, field.end  # the line may be long, and hold other lists
+        start, end = field.start, field.end
+        if field.value.kind == "block":
+            start, end = line_start(text, field.key_start), line_end(text, field.end)
         shifted = [(first - start, last - start) for first, last in bounds]
         edited = edited_list(text[start:end], shifted, written, new)
         if is_emptied and field.value.kind == "block":

@@ -67,7 +67,7 @@ class Header:
             is_bare = self._language == "yaml" and not field.value.is_quoted
             if is_bare and _BARE_MARKS.fullmatch(value):
                 return [Splice(field.start, field.end, value)]
-            return [as_string(self._text, field, value, self._language)]
+            return [as_string(self._text, field, value.strip("\n"), self._language)]
 
         return TagList(field.key, cell.names, rewrite, 1 if field.key.endswith(".name") else None)
 
