@@ -93,7 +93,7 @@ def apply(
     read_at = time.time_ns()
     written, aliases = _read(paths, options, listener)
     plan = plan_changes(written, aliases, requests, listener)
-    files = file_edits(written, plan, read_at)
+    files = file_edits(written, plan, read_at, listener)
     if write:
         write_all(files.required(), Journal.of(paths))
     elif is_cut_short(Journal.of(paths)):

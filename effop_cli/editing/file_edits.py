@@ -7,21 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from effop_cli.corpus.documents import folded
 from effop_cli.corpus.formats import format_of
 from effop_cli.corpus.text_files import file_type
-from effop_cli.editing.corpus_tags import CorpusTags, Silent, WrittenTags
+from effop_cli.editing.corpus_tags import CorpusTags, WrittenTags
 from effop_cli.editing.formats.json_records import json_array_splices, json_lines_splices
 from effop_cli.editing.formats.json_tag_files import json_tag_file_splices
 from effop_cli.editing.formats.pages import page_splices
 from effop_cli.editing.formats.source import Source
 from effop_cli.editing.formats.tables import table_splices
 from effop_cli.editing.formats.tag_sheets import tag_sheet_splices
-from effop_cli.editing.plan import Plan, planned_tags
+from effop_cli.editing.plan import Plan
+from effop_cli.editing.read_back import misread_files
 from effop_cli.editing.replacing import FileEdit
 from effop_cli.editing.rules import Change
 from effop_cli.editing.splices import Splice, StoredText, Uneditable
 from effop_cli.errors import InputError, counted, listed
+from effop_cli.results import Listener
 
 Editor = Callable[[Source], list[Splice]]
 
@@ -53,25 +54,47 @@ class FileEdits(NamedTuple):
         return self.edits
 
 
-def file_edits(written: WrittenTags, plan: Plan, read_at: int) -> FileEdits:
+def file_edits(written: WrittenTags, plan: Plan, read_at: int, listener: Listener) -> FileEdits:
     """`read_at` is when the reading of the corpus began, as `time.time_ns` gives it."""
     if not isinstance(written, CorpusTags):
         return FileEdits([], dict.fromkeys(plan, "it is a saved model"))
+    # Whether `tags: a b` is one tag or two depends on the other documents, so an edit can tip it.
+    with_phrases = {d.source: doc for doc, d in enumerate(written.survey.documents) if d.phrases}
+    as_lists: set[str] = set()
+    while True:
+        found = _checked_edits(written, plan, as_lists, read_at)
+        tipped = sorted((found.obstacles.keys() & with_phrases.keys()) - as_lists)
+        if not tipped:
+            break
+        as_lists.update(tipped)
+        plan = {source: {with_phrases[source]: Change({})} for source in tipped} | plan
+    if rewritten := sorted(as_lists - found.obstacles.keys()):
+        listener.warning(
+            f"The tags in {listed(rewritten)} become a list, as after the other edits their"
+            " spaces would be misread."
+        )
+    return found
+
+
+def _checked_edits(corpus: CorpusTags, plan: Plan, as_lists: set[str], read_at: int) -> FileEdits:
     edits: dict[Path, FileEdit] = {}
     obstacles = {}
-    for source, changes in plan.items():
+    for source, changes in sorted(plan.items()):
         try:
-            edit = _edit(written, source, changes, read_at)
+            edit = _edit(corpus, source, changes, source in as_lists, read_at)
             if edits.setdefault(edit.path, edit).after != edit.after:
                 raise Uneditable(f"it is also {edits[edit.path].name}, which has other changes")
         except Uneditable as reason:
             obstacles[source] = str(reason)
+    changed = [edit for edit in edits.values() if edit.after != edit.before]
     if edits:
-        obstacles = _misread(written, plan, list(edits.values()), obstacles) | obstacles
-    return FileEdits(list(edits.values()), obstacles)
+        obstacles |= misread_files(corpus, plan, list(edits.values()), obstacles)
+    return FileEdits(changed, obstacles)
 
 
-def _edit(corpus: CorpusTags, source: str, changes: Mapping[int, Change], read_at: int) -> FileEdit:
+def _edit(
+    corpus: CorpusTags, source: str, changes: Mapping[int, Change], needs_lists: bool, read_at: int
+) -> FileEdit:
     editor, path = _editor(corpus, source), Path(os.path.realpath(source))
     if not path.is_file():
         raise Uneditable("it is not a file on the disk")
@@ -84,9 +107,8 @@ def _edit(corpus: CorpusTags, source: str, changes: Mapping[int, Change], read_a
         raise Uneditable("it changed while effop was working. Run the command again")
     file = replace(corpus.file(source), content=before)
     stored = StoredText(before, file.encoding, file.is_compressed)
-    return FileEdit(
-        source, path, before, stored.edited(editor(Source(file, stored.text, changes, corpus)))
-    )
+    splices = editor(Source(file, stored.text, changes, corpus, needs_lists))
+    return FileEdit(source, path, before, stored.edited(splices))
 
 
 def _editor(corpus: CorpusTags, source: str) -> Editor:
@@ -100,32 +122,3 @@ def _editor(corpus: CorpusTags, source: str) -> Editor:
     if found and found.name in _RECORD_EDITORS:
         return _RECORD_EDITORS[found.name]
     raise Uneditable("it is not a file of text")
-
-
-def _misread(
-    corpus: CorpusTags, plan: Plan, edits: list[FileEdit], unedited: Mapping[str, str]
-) -> dict[str, str]:
-    """Read the whole corpus with the edits, as one file can change how another is read."""
-    replaced = {str(edit.path): edit.after for edit in edits}
-    try:
-        after = CorpusTags(corpus.paths, corpus.text, corpus.tags, Silent(), replaced)
-    except InputError as error:
-        named = next((edit.name for edit in edits if edit.name in str(error)), edits[0].name)
-        return {named: f"the corpus could not be read afterwards ({str(error).rstrip('.')})"}
-    faults = {}
-    old, new = ({(d.source, d.id, d.title) for d in c.survey.documents} for c in (corpus, after))
-    for source, name, _ in sorted(old ^ new):
-        faults[source] = f"the document {listed([name])} would not read the same afterwards"
-    if faults:
-        return faults
-    for source in corpus.by_source.keys() - unedited.keys():
-        planned, found = planned_tags(corpus, plan, source), after.by_source.get(source, {})
-        for doc in planned.keys() | found.keys():
-            wanted, got = planned.get(doc, []), found.get(doc, [])
-            is_left = doc in plan.get(source, {}) and plan[source][doc].touches(got)
-            if is_left or (wanted != got and set(map(folded, wanted)) != set(map(folded, got))):
-                faults[source] = (
-                    f"{listed([corpus.ids[doc]])} would then read as having"
-                    f" {listed(got, 12) or 'no tags'}, and not {listed(wanted, 12) or 'none'}"
-                )
-    return dict(sorted(faults.items()))

@@ -21,6 +21,7 @@ class TagList(NamedTuple):
     tags: Sequence[str]
     rewrite: Rewrite
     capacity: int | None = None
+    is_unclear: bool = False  # and so to be written anew, even if its tags stay
 
 
 def single_tag(field: object, tag: str, write: Callable[[str], list[Splice]]) -> TagList:
@@ -44,6 +45,6 @@ def retagged(lists: Sequence[TagList], change: Change) -> tuple[list[Splice], li
         kept = sum(map(bool, outcomes))
         room = len(waiting) if each.capacity is None else max(each.capacity - kept, 0)
         added, waiting = waiting[:room], waiting[room:]
-        if added or outcomes != list(each.tags):
+        if added or each.is_unclear or outcomes != list(each.tags):
             splices += each.rewrite(outcomes, added)
     return splices, waiting

@@ -236,3 +236,11 @@ def test_options_that_do_not_go_together(arguments):
 def test_no_output_replaces_an_input(output):
     write("x.csv", "a,tea")
     assert "also an input" in error("apply", "posts", *MERGE, "--changes", "x.csv", *output)
+
+
+def test_a_string_that_other_edits_would_tip_becomes_a_list():
+    write("site/a.md", '---\ntags: "tea milk"\n---\n')
+    write("site/b.md", post("tea, milk"))
+    write("x.csv", "b,milk,remove")
+    assert "become a list" in answer("apply", "site", "--changes", "x.csv", "--write")["said"]
+    assert Path("site/a.md").read_text() == '---\ntags: ["tea", "milk"]\n---\n'

@@ -124,7 +124,7 @@ FORMATS = {
     "yaml objects": (PHRASES, ANYTHING, front_matter(listed("tags:", "\n- name: %s\n  x: bike"))),
     "yaml commas": (WORDS, ANYTHING, front_matter(listed("tags: ", gap=", "))),
     "yaml spaces": (WORDS, ANYTHING, front_matter(listed("tags: ", gap=" "))),
-    "yaml quoted": (WORDS, ANYTHING, front_matter(listed('tags: "', gap=" ", after='"\n'))),
+    "yaml quoted": (WORDS, ANYTHING, front_matter(listed('tags: "', gap=",", after='"\n'))),
     "yaml hashtags": (WORDS, ANYTHING, front_matter(listed("tags: ", "#%s", " "))),
     "yaml hashtag list": (WORDS, ANYTHING, front_matter(listed("tags: [", "#%s", " ", "]\n"))),
     "yaml links": (PHRASES, PHRASES, front_matter(listed("tags:", '\n  - "[[%s]]"'))),

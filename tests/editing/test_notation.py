@@ -37,7 +37,8 @@ def edited(name, text, add=(), doc=None, others=None, **options):
 
 # fmt: off
 @pytest.mark.parametrize(("before", "add", "after"), [
-    ("tags: [old,  'b' ,\"old\"] # old\nauthors: [old]", "", "tags: [new,  'b'] # old\nauthors: [old]"),
+    ("tags: [old,  'b' ,\"old\"] # old\nauthors: [old]", "",
+     "tags: [new,  'b'] # old\nauthors: [old]"),
     ("tags: [twin, b, a]", "", "tags: [b, a]"),
     ("tags: [A, twin, b, b, JS]", "", "tags: [A, b, b, js]"),
     ("tags: [odd, number, 'long']", "no", "tags: [\"x: y, 'z'\", \"1.10\", 'two words', 'no']"),
@@ -46,7 +47,8 @@ def edited(name, text, add=(), doc=None, others=None, **options):
     ("tags: [\n  a,  # one\n  gone # two\n  ]", "b", "tags: [\n  a,  # one\n  b,\n  # two\n  ]"),
     ("tags:\n- gone\n# why\n- old # this\nx: 1", "b", "tags:\n# why\n- new # this\n- b\nx: 1"),
     ("tags: # ours\n  - gone\nx: 1", "", "tags: [] # ours\nx: 1"),
-    ("tags:\n  - null\n  - [old, gone]\n  - !!str long", "", "tags:\n  - null\n  - [new]\n  - !!str two words"),
+    ("tags:\n  - null\n  - [old, gone]\n  - !!str long", "",
+     "tags:\n  - null\n  - [new]\n  - !!str two words"),
     ("tags: a, gone, old", "b", "tags: a, new, b"),
     ("tags: a old", "", "tags: a new"),
     ("tags: a long", "", "tags: [a, two words]"),
@@ -82,7 +84,8 @@ def test_toml(before, add, after):
     ("p.org", "#+title: A\nold", "ab", "#+title: A\n#+filetags: :a:b:\nold"),
     ("p.html", "<meta name='tags' content='odd'>old", "",
      "<meta name='tags' content='x: y\\, &#x27;z&#x27;'>old"),
-    ("p.md", '{"title": "old", "tags": ["old"]}\nold', "b", '{"title": "old", "tags": ["new", "b"]}\nold'),
+    ("p.md", '{"title": "old", "tags": ["old"]}\nold', "b",
+     '{"title": "old", "tags": ["new", "b"]}\nold'),
 ])
 def test_other_headers(name, before, add, after):
     assert edited(name, before, add) == after
@@ -104,7 +107,8 @@ def test_hashtags(name, before, after):
 @pytest.mark.parametrize(("before", "add", "after"), [
     ('{"id":1,"tags":["old","gone"],"text":"old"}', "", '{"id":1,"tags":["new"],"text":"old"}'),
     ('{"id": 1, "text": "", "n": 1.50}', "a", '{"id": 1, "text": "", "n": 1.50, "tags": ["a"]}'),
-    ('{"id":1,"text":"","tags":"caf\\u00e9|old"}', "", '{"id":1,"text":"","tags":"caf\\u00e9|new"}'),
+    ('{"id":1,"text":"","tags":"caf\\u00e9|old"}', "",
+     '{"id":1,"text":"","tags":"caf\\u00e9|new"}'),
     ('{"id":1,"text":"","tags":[{"n":1,"name":"old"},{"n":2,"name":"gone"}]}', "b",
      '{"id":1,"text":"","tags":[{"n":1,"name":"new"}, {"name":"b"}]}'),
 ])

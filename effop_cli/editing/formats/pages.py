@@ -32,7 +32,7 @@ def page_splices(source: Source) -> list[Splice]:
     if metadata:
         header = Header(text, metadata, corpus.tags.tag_separator, corpus.survey.spaced)
         fields = sorted(tag_fields(metadata, corpus.tags), key=lambda f: f.key != corpus.tag_key)
-        lists = [header.tag_list(field, style.habit) for field in fields]
+        lists = [header.tag_list(field, style.habit, source.needs_lists) for field in fields]
         if corpus.tags.tag_field and not any(field.key == corpus.tag_key for field in fields):
             lists = [each._replace(capacity=0) for each in lists]  # new tags go to the first named
     if source.file.name in corpus.survey.with_hashtags and change.replaced:

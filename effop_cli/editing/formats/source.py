@@ -12,12 +12,16 @@ from effop_cli.errors import listed
 
 
 class Source(NamedTuple):
-    """A file, its text as the reader sees it, and the change to each document, by its number."""
+    """A file, its text as the reader sees it, and the change to each document, by its number.
+
+    `needs_lists` says that a string such as `tags: a b` would be misread after the edits.
+    """
 
     file: TextFile
     text: str
     changes: Mapping[int, Change]
     corpus: CorpusTags
+    needs_lists: bool = False
 
     def retagged_within(self, lists: Sequence[TagList], doc: int) -> list[Splice]:
         """Change a document whose new tags have no other place to go."""

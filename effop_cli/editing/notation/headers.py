@@ -16,6 +16,7 @@ from effop_cli.errors import listed
 
 HAS_LISTS = ("yaml", "toml", "json")
 
+_IN_A_TABLE = ".name"  # how the key ends where TOML has a table for each tag
 _ANCHOR = re.compile(r"(?<!\S)&([^\s,\[\]{}]++)|(?<=[\[,])&([^\s,\[\]{}]++)")
 # What the reader takes unquoted, though to YAML it is a comment or a fault.
 _BARE_MARKS = re.compile(r"""(?:(?:#[^\s#,\[\]"':]++|#?\[\[[^\[\]\n,"':]++\]\])[, ]*+)++""")
@@ -30,9 +31,9 @@ class Header:
         self._text, self._metadata, self._language = text, metadata, metadata.language
         self._separator, self._spaced = separator, spaced
 
-    def tag_list(self, field: Field, habit: Habit) -> TagList:
+    def tag_list(self, field: Field, habit: Habit, needs_list: bool) -> TagList:
         if field.form == "string":
-            found = self._string_field(field, habit)
+            found = self._string_field(field, habit, needs_list and " " in field.value.text)
         else:
             found = list_field(self._text, field, self._language, habit, item_name)
 
@@ -49,16 +50,16 @@ class Header:
         if self._language == "yaml" and any(f"*{''.join(name)}" in header for name in anchors):
             raise Uneditable(f"another key shares its {listed([field.key])} by a YAML anchor")
 
-    def _string_field(self, field: Field, habit: Habit) -> TagList:
+    def _string_field(self, field: Field, habit: Habit, is_unclear: bool) -> TagList:
         cell = field_cell(field, self._language, self._separator, self._spaced)
 
         def rewrite(outcomes: Sequence[str | None], added: Sequence[str]) -> list[Splice]:
             names = [*filter(None, outcomes), *added]
             if self._language not in HAS_LISTS:
                 return [self._as_text(field, self._line(field, cell, outcomes, added))]
-            if field.key.endswith(".name") and not names:
+            if field.key.endswith(_IN_A_TABLE) and not names:
                 raise Uneditable("a tag that has a table of its own can only be renamed")
-            value = self._string(field, cell, outcomes, added)
+            value = None if is_unclear else self._string(field, cell, outcomes, added)
             if value is None:
                 written = self._text[field.start : field.end]
                 own = Habit(written[0] * 2) if field.value.is_quoted else Habit(lead=habit.lead)
@@ -69,7 +70,8 @@ class Header:
                 return [Splice(field.start, field.end, value)]
             return [as_string(self._text, field, value.strip("\n"), self._language)]
 
-        return TagList(field.key, cell.names, rewrite, 1 if field.key.endswith(".name") else None)
+        capacity = 1 if field.key.endswith(_IN_A_TABLE) else None
+        return TagList(field.key, cell.names, rewrite, capacity, is_unclear)
 
     def _string(
         self, field: Field, cell: Cell, outcomes: Sequence[str | None], added: Sequence[str]
@@ -83,7 +85,7 @@ class Header:
             len(names) == 1 or cell.separator == " "
         )
         if is_doubtful or (not is_parted and (len(names) > 1 or not cell.tags)):
-            return names[0] if field.key.endswith(".name") else None
+            return names[0] if field.key.endswith(_IN_A_TABLE) else None
         value = self._edited(field, cell, outcomes, added, ", ")
         # Only effop knows a backslash for an escape here. The site would keep it in the name.
         is_escaped = value is not None and value.count("\\") > field.value.text.count("\\")
