@@ -35,6 +35,7 @@ def misread_files(
             if is_left or (wanted != got and set(map(folded, wanted)) != set(map(folded, got))):
                 faults[source] = (
                     f"{listed([corpus.ids[doc]])} would then read as having"
-                    f" {listed(got, _TAGS_SHOWN) or 'no tags'}, and not {listed(wanted, _TAGS_SHOWN) or 'none'}"
+                    f" {listed(got, _TAGS_SHOWN) or 'no tags'},"
+                    f" and not {listed(wanted, _TAGS_SHOWN) or 'none'}"
                 )
     return dict(sorted(faults.items()))

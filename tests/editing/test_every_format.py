@@ -145,7 +145,7 @@ FORMATS = {
     "logseq": (PHRASES, PHRASES, any_header("title:: bike\n", listed("tags:: ", "[[%s]]", ", "))),
     "org": (WORDS, WORDS, any_header("#+title: bike\n", listed("#+filetags: :", "%s:"), "org")),
     "hashtags": (WORDS, WORDS, lambda docs: {".obsidian/app.json": "{}"} | pages(
-        "`#bike` @@", listed("So ", "#%s and ", after="on.\n\n"))(docs)),
+        "`#bike`\n@@", listed("So ", "#%s and ", after="on.\n\n"))(docs)),
     "hashtag lines": (WORDS, WORDS, lambda docs: {".obsidian/app.json": "{}"} | pages(
         "# bike\n@@", listed("", "#%s", " "))(docs)),
     "json lines": (ANYTHING, ANYTHING, json_lines(list)),
@@ -200,7 +200,7 @@ def other_values(name, text):
     if name in ("c.json", "c.jsonl"):
         rows = json.loads(text) if name == "c.json" else map(json.loads, text.splitlines())
         return [(row["id"], row["text"]) for row in rows]
-    return text.count(PROSE), text.count("and tea"), text.count("`#bike`")
+    return text.count(PROSE), text.count("\nand tea"), text.count("`#bike`")
 
 
 def check(format, seed):
