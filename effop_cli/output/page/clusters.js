@@ -15,7 +15,7 @@ const showClusters = once(() => {
   const unclustered = commonestFirst.filter((tag) => !tag.cluster);
   fill(
     byId("cluster-cards"),
-    foldedList(html.div({ class: "cards" }), clusters, CLUSTERS_SHOWN, clusterCard),
+    foldedList(html.div({ class: "cards" }), clustersByUse, CLUSTERS_SHOWN, clusterCard),
     unclustered.length > 0 && [
       html.h3("In no cluster, as their text says too little"),
       chipList(unclustered, MEMBERS_ON_CARD),

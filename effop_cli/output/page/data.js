@@ -21,13 +21,19 @@ const clusters = page.clusters.map((label, index) => ({
   number: index + 1,
   colour: clusterColour(index),
   members: [],
+  uses: 0,
 }));
 
 for (const tag of commonestFirst) {
   tag.cluster = clusters[tag.cluster];
-  tag.cluster?.members.push(tag);
   tag.children = [];
+  if (tag.cluster) {
+    tag.cluster.members.push(tag);
+    tag.cluster.uses += tag.docs;
+  }
 }
+
+const clustersByUse = clusters.toSorted((a, b) => b.uses - a.uses);
 
 // Parents that are no tags themselves, as `status` above `status/open` and `status/done`.
 const levels = new Map();

@@ -1,4 +1,4 @@
-// The heat map of similarities: of the largest clusters together, or of the tags of one.
+// The heat map of similarities: of the most used clusters together, or of the tags of one.
 
 const MOST_BANDS = 40; // clusters at once; more could not each be named
 const MOST_NAMED_TAGS = 40;
@@ -10,7 +10,9 @@ const UNLIKE_COLOUR = [230, 140, 95];
 
 const percentages = atob(page.drawn.percent); // a signed byte for each pair, row by row
 const rowOf = new Map(drawn.map((tag, row) => [tag, row]));
-const drawnClusters = clusters.filter((cluster) => cluster.members.some((tag) => rowOf.has(tag)));
+const drawnClusters = clustersByUse.filter((cluster) =>
+  cluster.members.some((tag) => rowOf.has(tag)),
+);
 
 const heatAddress = (cluster) => `#heat-map=${cluster.number}`;
 
@@ -122,7 +124,7 @@ fill(
   byId("heat-choice"),
   html.option(
     { value: "#heat-map" },
-    drawnClusters.length > MOST_BANDS ? `The ${MOST_BANDS} largest clusters` : "All clusters",
+    drawnClusters.length > MOST_BANDS ? `The ${MOST_BANDS} most used clusters` : "All clusters",
   ),
   drawnClusters.map((cluster) => html.option({ value: heatAddress(cluster) }, cluster.label)),
 );

@@ -19,8 +19,17 @@ function centreMapOnMarks() {
   if (first) centreMapOn(placeOf.get(first));
 }
 
+function isChosenInView() {
+  const dot = mapFrame.querySelector(".chosen circle")?.getBoundingClientRect();
+  const frame = mapFrame.getBoundingClientRect();
+  return (
+    dot && dot.x > frame.left && dot.x < frame.right && dot.y > frame.top && dot.y < frame.bottom
+  );
+}
+
+// Zoom towards what is marked, unless the reader has moved away from it.
 function zoomMap(zoom) {
-  const wasWhole = mapZoom === 1;
+  const followsMarks = mapZoom === 1 || isChosenInView();
   const centre = [
     (mapFrame.scrollLeft + mapFrame.clientWidth / 2) / mapFrame.scrollWidth,
     (mapFrame.scrollTop + mapFrame.clientHeight / 2) / mapFrame.scrollHeight,
@@ -31,7 +40,7 @@ function zoomMap(zoom) {
   byId("zoom-in").ariaDisabled = mapZoom === LARGEST_ZOOM;
   drawMap();
   centreMapOn(centre);
-  if (wasWhole) centreMapOnMarks();
+  if (followsMarks) centreMapOnMarks();
 }
 
 byId("zoom-in").addEventListener("click", () => zoomMap(mapZoom * ZOOM_STEP));

@@ -20,7 +20,7 @@ function overviewPanel() {
   const legendItem = (cluster) => html.li(sizedClusterLink(cluster));
   const legend = foldedList(
     html.ul({ class: "legend" }),
-    clusters,
+    clustersByUse,
     CLUSTERS_IN_OVERVIEW,
     legendItem,
   );

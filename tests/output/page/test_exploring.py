@@ -142,8 +142,10 @@ def test_zooming_and_dragging_leave_the_tag_alone(visit, crowded):
     whole = page.evaluate(width)
     page.dblclick("#zoom-in")
     assert page.evaluate(width) == 4 * whole
+    box, dot = page.locator("#map").bounding_box(), page.locator(".chosen circle").bounding_box()
+    assert 0 < dot["x"] - box["x"] < box["width"]
+    assert 0 < dot["y"] - box["y"] < box["height"]
     page.evaluate("document.querySelector('#map').scrollTo(500, 500)")
-    box = page.locator("#map").bounding_box()
     page.mouse.move(box["x"] + 200, box["y"] + 200)
     page.mouse.down()
     page.mouse.move(box["x"] + 150, box["y"] + 200)
