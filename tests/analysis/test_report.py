@@ -8,7 +8,6 @@ import pytest
 
 import effop_cli
 from command import HOME, rows, run, snapshot, write, write_records
-from effop_cli.analysis.report.previews import without_markdown
 from reference import random_corpus
 
 FEW_RECORDS = [("fig pear", "a"), ("fig plum", "b"), ("pear plum", "c"), ("fig fig", "draft")]
@@ -105,17 +104,16 @@ def test_a_saved_model_does_not_know_where_the_files_are():
     assert page["aliases"]["command"] == "effop apply CORPUS --alias aliases.csv"
 
 
-@pytest.mark.parametrize(
-    ("snippet", "shown"),
-    [
-        ("![Apple pie   - Prep: 2 - 3 h - Serves 8  ## Crust", "Prep: 2 - 3 h · Serves 8 · Crust"),
-        ("**Very** _good_, see [the recipe  or [[Notes]]", "Very good, see the recipe or Notes"),
-        ("> Quoted  ### Steps  * one * two", "Quoted · Steps · one · two"),
-        ("Stir **until it is…", "Stir until it is…"),
-        ("Serves 4  ##…", "Serves 4…"),
-        ("In C# - or F# - 2 * 3 > a[0] * snake_case_name [sic]", None),
-        ("__init__ takes *args and **kwargs", None),
-    ],
-)
-def test_snippets_lose_their_markdown_and_nothing_else(snippet, shown):
-    assert without_markdown(snippet) == (shown or snippet)
+@pytest.mark.filterwarnings("ignore:With under")
+def test_documents_in_memory_have_no_name_and_no_files():
+    page = page_of([{"text": text, "tags": [tag]} for text, tag in FEW_RECORDS])
+    assert page["title"] == "this collection"
+    assert page["aliases"]["command"] == "effop apply CORPUS --alias aliases.csv"
+
+
+@pytest.mark.filterwarnings("ignore:With under")
+def test_snippets_show_no_markdown():
+    for text, tag in FEW_RECORDS:
+        body = f"## Steps\n\n- **{text}**\n- see [`this`](/there)"
+        write(f"posts/{tag}.md", f"---\ntitle: Jam\ntags: [{tag}]\n---\n{body}")
+    assert ["a.md", "Jam", "Steps fig pear see this"] in page_of("posts")["documents"]

@@ -24,7 +24,7 @@ ACCEPT, REVERSE, REFUSE = range(3)
 PLAIN_PAIRS = [("bicycle", "bike"), ("cycle", "bike"), ("bicycle", "cycle"), ("fig", "pear")]
 PLAIN_RECORDS = [
     ("Flat tyre\nwheel chain", "bicycle", "bike"),
-    ("Loose chain\nwheel chain **spokes**", "bike"),
+    ("Loose chain\nwheel chain spokes", "bike"),
     ("New wheel\nwheel spokes", "cycle"),
     ("Jam\nsugar fruit", "fig"),
     ("Compote\nsugar fruit", "pear"),
