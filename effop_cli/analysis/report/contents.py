@@ -9,7 +9,12 @@ from typing import Any
 from effop_cli.analysis.cluster.clusters import tag_clusters
 from effop_cli.analysis.cluster.tag_groups import tag_groups, tag_labels
 from effop_cli.analysis.duplicates.candidates import merge_candidates
-from effop_cli.analysis.report.next_steps import alias_step, file_encoding, keep_apart_step
+from effop_cli.analysis.report.next_steps import (
+    alias_step,
+    file_encoding,
+    keep_apart_step,
+    named_paths,
+)
 from effop_cli.analysis.report.page_data import PageData
 from effop_cli.analysis.report.tag_map import drawn_tags
 from effop_cli.analysis.spectrum import spectrum
@@ -17,7 +22,6 @@ from effop_cli.analysis.tags.listing import list_tags
 from effop_cli.analysis.tags.related import nearest_tags
 from effop_cli.corpus.tags.files import tag_side_file
 from effop_cli.corpus.tags.pairs import read_pairs
-from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.model.model import Model
 from effop_cli.results import Report, Result
@@ -117,6 +121,6 @@ def _spectrum(model: Model, tags: int, options: dict[str, Any]) -> Result:
 
 def _collection_name(model: Model) -> str:
     """Name a folder by itself, and a file with the folder that was typed before it."""
-    paths = [Path(path) for path in model.paths if path != STANDARD_INPUT]
+    paths = [Path(path) for path in named_paths(model)]
     names = [path.resolve().name if path.is_dir() else "/".join(path.parts[-2:]) for path in paths]
     return ", ".join(names) or "this collection"

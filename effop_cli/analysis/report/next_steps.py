@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from effop_cli.corpus.documents import folded
+from effop_cli.corpus.formats.interface import InMemory
 from effop_cli.corpus.locations import is_model
 from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.model.model import Model
@@ -24,6 +25,7 @@ _KEYWORDS_OF_APPLY = {
     "folder_tags",
     "hashtags",
     "id_field",
+    "markup",
     "skip_bad",
     "tag_field",
     "tag_separator",
@@ -74,9 +76,14 @@ def file_encoding(model: Model, refused: Sequence[tuple[str, str]]) -> dict[str,
     }
 
 
+def named_paths(model: Model) -> list[str]:
+    """The folders and files that were read. Documents from a pipe or from memory have none."""
+    return [p for p in model.paths if p != STANDARD_INPUT and not isinstance(p, InMemory)]
+
+
 def _command(name: str, model: Model, options: Mapping[str, Any]) -> str:
     """Where the documents' files are not known, the word CORPUS stands for them."""
-    has_files = model.paths and not any(p == STANDARD_INPUT or is_model(p) for p in model.paths)
+    has_files = named_paths(model) == list(model.paths) and not any(map(is_model, model.paths))
     words = ["effop", name, *(model.paths if has_files else ["CORPUS"])]
     for keyword, value in options.items():
         flag = f"--{keyword.rstrip('_').replace('_', '-')}"

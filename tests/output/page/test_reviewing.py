@@ -155,7 +155,7 @@ def test_a_decision_that_contradicts_another_is_refused(visit, plain):
     assert decided(page) == ["bike → cycle", "bicycle → bike"]
 
 
-def test_downloads_keep_earlier_rows_and_the_tags_encoding(visit):
+def test_the_shown_command_applies_a_download_with_its_earlier_rows_and_encoding(visit):
     corpus = write_records(PLAIN_RECORDS)
     earlier = write("earlier.csv", "cycle,bike\ncrème,Crème\n".encode("cp1252"))
     refused = write("refused.csv", "fig,pear\n")
@@ -167,7 +167,8 @@ def test_downloads_keep_earlier_rows_and_the_tags_encoding(visit):
     aliases, apart = downloaded(page, "aliases.csv"), downloaded(page, "apart.csv")
     assert cells_of(aliases, "cp1252")[1:] == [["cycle", "bike"], ["Crème", "creme"]]
     assert cells_of(apart, "cp1252")[1:] == [["fig", "pear"], ["fig", "bike"]]
-    left = column("tag", "tags", "--list", corpus, "--alias", aliases, "--tags-encoding", "cp1252")
+    run(*shlex.split(page.text_content("code:has-text('--write')"))[1:])
+    left = column("tag", "tags", "--list", corpus)
     assert sorted(left) == ["bicycle", "bike", "creme", "fig", "pear"]
 
 
