@@ -1,7 +1,9 @@
 """Merge candidates as a draft for `alias`."""
 
 import csv
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from effop_cli.atomic import whole_file
 from effop_cli.errors import InputError, UsageError
@@ -13,17 +15,29 @@ _ADVICE = "# To approve a merge: delete the # and the space at the start of its 
 
 
 def write_aliases(candidates: Result, file: StrPath) -> None:
-    """Write a result of `duplicates` to a new file, every row commented out."""
+    """Draft the plausible merges in a new file, with every row commented out until approved.
+
+    Args:
+        candidates: A result of `duplicates`. A tag gets one row, as it can be merged only once.
+        file: The file to write, which must not exist yet. `load` takes it as `alias`.
+
+    Example:
+        >>> effop_cli.write_aliases(effop_cli.duplicates(model), "aliases.csv")
+    """
     if candidates.command != "duplicates":
         raise UsageError("write_aliases takes a result of duplicates.")
     refuse_existing_draft(Path(file))
+    best_for_tag: dict[str, dict[str, Any]] = {}
+    for row in islice(candidates, candidates.summary["plausible"]):
+        best_for_tag.setdefault(row["tag"], row)
     with whole_file(Path(file)) as stream:
         rows = csv.writer(stream, lineterminator="\n")
-        stream.write(f"alias,canonical,score,reasons\n{_ADVICE}")
-        for row in candidates:
+        stream.write(f"alias,canonical,score,reasons,relation\n{_ADVICE}")
+        for row in best_for_tag.values():
             stream.write("# ")
-            reasons = guarded("; ".join(row["reasons"]))
-            rows.writerow([_tag(row["tag"]), _tag(row["other"]), f"{row['score']:.2f}", reasons])
+            reasons = guarded(on_one_line("; ".join(row["reasons"])))
+            tags = _tag(row["tag"]), _tag(row["other"])
+            rows.writerow([*tags, f"{row['score']:.2f}", reasons, row["relation"]])
 
 
 def refuse_existing_draft(path: Path) -> None:

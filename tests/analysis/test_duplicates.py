@@ -1,59 +1,140 @@
 """`duplicates`. The sample's README lists what is planted."""
 
+import csv
+import json
+import re
 from pathlib import Path
 
 import pytest
 
-from command import HOME, error, rows, run, write
-from effop_cli.analysis.duplicates.tag_names import name_matches
-from reference import large_corpus
+import tiny_encoder
+from command import HOME, answer, error, rows, run, write, write_records
+
+POSTS = sorted(path.name for path in HOME.glob("*.txt"))
+with (HOME / "tags.csv").open(encoding="utf-8") as sheet:
+    ASSIGNED = [
+        (doc, tag) for doc, tags in list(csv.reader(sheet))[1:] for tag in re.findall(r"\w+", tags)
+    ]
+
+
+def posts_of(tag):
+    return [doc for doc, each in ASSIGNED if each == tag]
+
+
+def scored(renamed=(), added=(), moved=()):
+    """Run on the sample with some tags renamed, added to posts, or given a post of another."""
+    assigned = [
+        (doc, dict(renamed).get(tag, tag)) for doc, tag in ASSIGNED if (doc, tag) not in moved
+    ]
+    assigned += [(doc, tag) for tag, docs in dict(added).items() for doc in docs]
+    sheet = write("sheet.csv", "doc,tag\n" + "".join(f"{doc},{tag}\n" for doc, tag in assigned))
+    found = rows("duplicates", HOME, "--tags", sheet, "--top", 0)
+    return {frozenset((row["tag"], row["other"])): row for row in found}
+
+
+def score(found, *pair):
+    return found.get(frozenset(pair), {"score": 0})["score"]
+
+
+def split(tag, name, new_name):
+    """Rename a tag, and give two of its posts another name in its place."""
+    posts = posts_of(tag)[:2]
+    return scored({tag: name}, {new_name: posts}, [(post, tag) for post in posts])
 
 
 def test_the_planted_duplicate_comes_first_and_the_merely_related_do_not():
     first, *rest = rows("duplicates", HOME)
-    assert (first["tag"], first["other"]) == ("bicycle", "bike")
+    assert (first["tag"], first["other"], first["relation"]) == ("bicycle", "bike", "same")
     assert (first["tag_docs"], first["other_docs"], first["shared_docs"]) == (5, 10, 0)
     assert first["score"] > 0.5 > rest[0]["score"]
 
 
 def test_a_typo_used_once_is_found_and_a_lookalike_is_not():
-    sheet = (HOME / "tags.csv").read_text(encoding="utf-8")
-    sheet = sheet.replace("sourdough", "austrian").replace("telescope", "australian")
-    sheet += "what-to-do-with-autumn-leaves.txt,compots\n"
-    found = rows("duplicates", HOME, "--tags", write("typed.csv", sheet), "--top", 0)
-    likely = {(row["tag"], row["other"]) for row in found if row["score"] > 0.3}
+    renamed = {"sourdough": "austrian", "telescope": "australian"}
+    found = scored(renamed, {"compots": ["what-to-do-with-autumn-leaves.txt"]})
+    likely = {(row["tag"], row["other"]) for row in found.values() if row["score"] > 0.3}
     assert likely == {("bicycle", "bike"), ("compots", "compost")}
 
 
-def test_tags_on_the_same_documents_are_duplicates():
-    corpus = large_corpus()
-    corpus.members[11] = corpus.members[0]
-    first = rows("duplicates", corpus.save())[0]
-    assert {first["tag"], first["other"]} == {"t000", "t011"}
-    assert "same documents" in first["reasons"][-1]
+@pytest.mark.parametrize(
+    ("name", "variant"),
+    [
+        ("user-centered design", "user-centred design"),
+        ("night sky", "night-sky"),
+        ("telescope", "telescopes"),
+        ("telescope", "telescpoe"),
+    ],
+)
+def test_one_off_topic_post_does_not_veto_an_evident_spelling(name, variant):
+    found = scored({"telescope": name}, {variant: posts_of("pizza")[:1]})
+    assert score(found, name, variant) > 0.5
+
+
+@pytest.mark.parametrize("names", [("priority/b", "priority/d"), ("vegetation", "vegetable")])
+def test_siblings_are_not_typos(names):
+    found = scored({"tomatoes": names[0], "peppers": names[1]})
+    assert score(found, *names) < 0.35  # though the text cannot tell these two apart
+    assert "slip" not in str(found.get(frozenset(names)))
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "reason"),
+    ("names", "count"), [(("category/html", "category/css"), 10), (("holiday", "weather"), 2)]
+)
+def test_tags_that_travel_together_are_not_one(names, count):
+    found = scored(added=dict.fromkeys(names, posts_of("bike")[:count]))
+    assert score(found, *names) < 0.2
+
+
+@pytest.mark.parametrize(
+    ("name", "variant", "reason"),
     [
-        ("machine-learning", "MachineLearning", "separators"),
-        ("crème", "creme", "accents"),
-        ("berry", "berries", "plural"),
-        ("knife", "knives", "plural"),
-        ("salt and pepper", "pepper-salt", "order"),
-        ("peel", "peeling", "forms"),
-        ("ml", "machine learning", "initials"),
-        ("receipe", "recipe", "slip"),
-        ("java", "javascript", None),
-        ("c", "c++", None),
-        ("python2", "python3", None),
-        ("v1.11", "v11.1", None),
-        ("cat", "car", None),
+        ("sourdough", "sourdough baking", "adds 'baking'"),
+        ("fermentation", "ferm", "cut short"),
+        ("naturally leavened loaves", "nll", "initials"),
+        ("sourdough", "srdgh", "abbreviate"),
     ],
 )
-def test_names(one, other, reason):
-    found = name_matches([one, other])
-    assert reason in found[0, 1].reason if reason else not found
+def test_a_word_more_or_a_shortened_name_gets_credit(name, variant, reason):
+    row = split("sourdough", name, variant)[frozenset((name, variant))]
+    assert reason in row["reasons"][0]
+    assert row["score"] > max(0.2, 3 * score(split("sourdough", name, "wxyz"), name, "wxyz"))
+
+
+def test_a_word_that_says_more_makes_a_narrower_tag():
+    posts = [post for post in posts_of("bike") if "tyre" in post or "brake" in post][:1]
+    found = scored(added={"bike chain": posts, "bikes": posts})
+    assert found[frozenset(("bike chain", "bike"))]["relation"] == "narrower"
+    assert found[frozenset(("bikes", "bike"))]["relation"] == "same"
+
+
+def test_a_level_below_a_tag_is_not_its_duplicate():
+    assert score(split("coffee", "coffee", "coffee/beans"), "coffee", "coffee/beans") < 0.2
+
+
+def test_two_variants_of_one_tag_are_linked_through_it():
+    posts = posts_of("telescope")
+    found = scored(added={"tellescope": posts[:1], "telescopes": posts[1:2]})
+    assert found[frozenset(("tellescope", "telescopes"))]["reasons"] == [
+        "both resemble 'telescope'"
+    ]
+    assert 0.1 < score(found, "tellescope", "telescopes") < score(found, "tellescope", "telescope")
+
+
+def test_the_table_and_the_draft_stop_where_the_plausible_pairs_do():
+    found = answer("duplicates", HOME, "--write-aliases", "aliases.csv")
+    assert found["summary"]["plausible"] == 2 < len(found["rows"])
+    assert Path("aliases.csv").read_text(encoding="utf-8").count("\n") == 4
+    third = found["rows"][2]["tag"]
+    assert third not in run("duplicates", HOME, "--format", "table").stdout
+    assert third in run("duplicates", HOME, "--format", "table", "--min-score", 0).stdout
+
+
+def test_tag_and_min_score_choose_rows():
+    every = rows("duplicates", HOME, "--top", 0)
+    with_tea = [row for row in every if "tea" in (row["tag"], row["other"])]
+    assert rows("duplicates", HOME, "--tag", "Tea") == with_tea != []
+    assert rows("duplicates", HOME, "--min-score", 0.5) == every[:1]
+    assert "Did you mean 'tea'" in error("duplicates", HOME, "--tag", "teaa")
 
 
 def test_a_draft_of_aliases_merges_only_what_is_approved():
@@ -66,6 +147,45 @@ def test_a_draft_of_aliases_merges_only_what_is_approved():
     assert "Will not replace" in error("duplicates", HOME, "--write-aliases", "aliases.csv")
 
 
+def test_a_draft_merges_each_tag_only_once():
+    run("duplicates", HOME, "--min-score", 0, "--write-aliases", "aliases.csv")
+    _, _, *lines = Path("aliases.csv").read_text(encoding="utf-8").splitlines()
+    aliases = [line.partition(",")[0] for line in lines]
+    assert len(aliases) == len(set(aliases)) > 5
+
+
 def test_refused_pairs_stay_out():
     found = rows("duplicates", HOME, "--keep-apart", write("apart.csv", "Bike,bicycle\n"))
     assert {"bike", "bicycle"} not in [{row["tag"], row["other"]} for row in found]
+
+
+def home_records():
+    return [
+        {
+            "id": post,
+            "text": (HOME / post).read_text(encoding="utf-8"),
+            "tags": [tag for doc, tag in ASSIGNED if doc == post],
+        }
+        for post in POSTS
+    ]
+
+
+@pytest.mark.parametrize("command", ["duplicates", "tree"])
+def test_the_order_of_records_changes_nothing(command):
+    records = home_records()
+    records[0]["tags"] += ["one", "two", "telescopes"]
+    one, other = write_records(records), write_records(records[::-1], "reversed.jsonl")
+    found = [json.dumps(rows(command, path, "--min-score", 0)) for path in (one, other)]
+    assert found[0] == found[1]
+
+
+def test_an_encoder_finds_a_synonym(tmp_path):
+    records = home_records()
+    post = next(record for record in records if "compost" in record["tags"])
+    post["tags"] = ["humus"]
+    others = sorted({tag for _, tag in ASSIGNED} - {"compost"})
+    encoder = tiny_encoder.make(tmp_path, [("compost", "humus"), *others])
+    options = "duplicates", write_records(records), "--tag", "humus"
+    first = rows(*options, "--encoder", encoder)[0]
+    assert (first["other"], first["reasons"][0]) == ("compost", "names mean much the same")
+    assert first["score"] > 0.2 > rows(*options)[0]["score"]

@@ -1,33 +1,37 @@
 """`duplicates`: one ranked list of tags to merge, with the reasons."""
 
 import os
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from effop_cli.analysis.duplicates.pair_evidence import Pairs, pair_evidence
-from effop_cli.analysis.duplicates.tag_names import NameMatch, name_matches
-from effop_cli.analysis.duplicates.twins import twin_chances
+from effop_cli.analysis.duplicates.chances import Chances, merge_chances
+from effop_cli.analysis.duplicates.evidence import MergeEvidence, candidate_pairs
+from effop_cli.analysis.duplicates.ranking import Ranking, ranked_pairs
+from effop_cli.analysis.duplicates.reasons import reasons_for
+from effop_cli.analysis.duplicates.twins import Twins
 from effop_cli.corpus.tags.files import tag_side_file
 from effop_cli.corpus.tags.pairs import read_pairs
 from effop_cli.effective.similarity import Likeness, tag_likeness
-from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.ranking import best
+from effop_cli.linalg.arrays import Array, spans
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
+from effop_cli.pairs.tag_set import TagSet
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings import StrPath
-from effop_cli.settings.checks import rows_wanted
+from effop_cli.settings.checks import as_tuple, require, rows_wanted
 from effop_cli.settings.solver import ResolventOptions, solver_settings
 
-_COLUMNS = ("tag", "other", "score", "reasons", "tag_docs", "other_docs", "shared_docs")
-_NO_NAME_MATCH = NameMatch("", 0.0, 0.0)
-_SAME_DOCUMENTS = 0.75  # the share of two tags' documents that carry both
-_LIKELY = 0.15
-_WITHOUT_TEXT = 0.3
-_NARROW_GAP, _WIDE_GAP = 0.1, 0.3
+PLAUSIBLE = 0.2  # the score from which a pair is worth a person's look
 
-Refused = set[frozenset[int | None]]
+_COLUMNS = ("tag", "other", "score", "reasons", "tag_docs", "other_docs", "shared_docs", "relation")
+_DEFAULT_TOP = 50
+_MOST_LINES = 200
+_ROWS_A_BLOCK = 5000
+
+Refused = Collection[frozenset[int | None]]
 
 
 def duplicates(
@@ -35,95 +39,110 @@ def duplicates(
     *,
     top: int | None = None,
     keep_apart: StrPath | None = None,
+    tag: str | Sequence[str] = (),
+    min_score: float | None = None,
     **options: Any,
 ) -> Result:
-    """Rank merge candidates. `keep_apart` is a file of pairs that were already refused."""
+    """Rank the pairs of tags that may be one tag, by their names and their use.
+
+    Args:
+        model: The corpus, from `load`.
+        top: How many pairs to give (50); 0 is all.
+        keep_apart: A file of pairs that were already refused, which are left out.
+        tag: Give only the pairs that hold one of these tags.
+        min_score: Leave out the pairs with a lower score.
+        **options: The operator's options, as for `tags`.
+
+    Returns:
+        Rows of `tag, other, score, reasons, tag_docs, other_docs, shared_docs, relation`, best
+        first. `tag` is the rarer, `score` is the chance that it should be merged into `other`, and
+        `relation` is "same" or "narrower". The first `summary["plausible"]` are worth a look.
+
+    Example:
+        >>> for row in effop_cli.duplicates(model, min_score=0.5):
+        ...     print(row["tag"], "->", row["other"])
+        bicycle -> bike
+    """
     settings, matrix = solver_settings(options, ResolventOptions), model.require_tags()
+    require(min_score is None or 0 <= min_score <= 1, "min_score", "must be from 0 to 1")
+    asked = as_tuple(tag)
+    for name in asked:
+        matrix.find(name)  # an unknown name fails before the work
     path = None if keep_apart is None else os.fspath(keep_apart)
     pairs = (
         read_pairs(tag_side_file(path, model.text.settings, model.tags.settings)) if path else []
     )
     refused = {frozenset(map(matrix.lookup, pair)) for pair in pairs}
-    return merge_candidates(tag_likeness(model, settings), top, refused, path)
+    return merge_candidates(tag_likeness(model, settings), top, refused, path, asked, min_score)
 
 
 def merge_candidates(
-    likeness: Likeness, top: int | None, refused: Refused, keep_apart: str | None
+    likeness: Likeness,
+    top: int | None,
+    refused: Refused,
+    keep_apart: str | None,
+    asked: Sequence[str] = (),
+    min_score: float | None = None,
 ) -> Result:
-    top = 50 if top is None else top
     likeness.require_score()
+    problem, top = likeness.operator.problem, _DEFAULT_TOP if top is None else top
+    evidence, twins = gather_evidence(likeness)
+    chances = merge_chances(evidence, twins)
+    ranking = ranked_pairs(evidence, chances)
+
+    is_wanted = ranking.score >= (min_score or 0)
+    if asked:
+        positions = [problem.position(name) for name in asked]
+        is_wanted &= np.isin(ranking.rare, positions) | np.isin(ranking.common, positions)
+    if refused:
+        ends = problem.tags[np.column_stack([ranking.rare, ranking.common])]
+        is_wanted &= np.array([frozenset(pair) not in refused for pair in ends.tolist()], bool)
+    wanted = np.flatnonzero(is_wanted)
+    shown = wanted[: rows_wanted(top, len(wanted))]
+    plausible = int((ranking.score[shown] >= (PLAUSIBLE if min_score is None else 0)).sum())
+
+    rows = partial(_blocks_of_rows, evidence, chances, ranking, shown), len(shown)
+    chosen = {"top": top, "keep_apart": keep_apart, "tag": list(asked), "min_score": min_score}
+    summary = likeness.operator.summary | {"candidates": len(wanted), "plausible": plausible}
+    layout = _layout(plausible, len(shown))
+    return answer(
+        problem.model, "duplicates", _COLUMNS, rows, layout, likeness.chosen | chosen, summary
+    )
+
+
+def gather_evidence(likeness: Likeness) -> tuple[MergeEvidence, Twins]:
     problem = likeness.operator.problem
-    rows = _candidates(likeness, refused) if len(problem.tags) > 1 else []
-    layout = Layout(
+    tags = TagSet(problem.model, problem.tags)
+    twins = Twins(likeness.matrix, tags.sizes)
+    pairs = np.vstack([candidate_pairs(tags), twins.candidate_pairs()])
+    return MergeEvidence(tags, pairs), twins
+
+
+def _blocks_of_rows(
+    evidence: MergeEvidence, chances: Chances, ranking: Ranking, shown: Array
+) -> Iterator[list[Row]]:
+    labels, sizes = evidence.tags.labels, evidence.tags.sizes.tolist()
+    for span in spans(len(shown), _ROWS_A_BLOCK):
+        part = Ranking(*(column[shown[span]] for column in ranking))
+        shared = evidence.tags.co_tags.shared(part.rare, part.common).astype(int)
+        rows = []
+        columns = (column.tolist() for column in (*part, shared))
+        for rare, common, score, pair, via, both in zip(*columns, strict=True):
+            reasons = reasons_for(evidence, pair) if via < 0 else [f"both resemble '{labels[via]}'"]
+            relation = "narrower" if via < 0 and chances.is_narrower[pair] else "same"
+            counts = sizes[rare], sizes[common], both
+            rows.append((labels[rare], labels[common], score, reasons, *counts, relation))
+        yield rows
+
+
+def _layout(plausible: int, shown: int) -> Layout:
+    advice = "A score is the chance of a merge. --write-aliases FILE drafts the merges."
+    unlikely = f"Pairs under {PLAUSIBLE} are left out. --min-score 0 shows them."
+    return Layout(
         title="Merge candidates",
         omit=("tag_docs", "other_docs", "shared_docs"),
-        notes=("A score above 0.5 is a likely duplicate. --write-aliases FILE drafts the merges.",),
-        head=200,
-        empty="No two tags are alike.",
+        notes=(*[advice] * bool(plausible), *[unlikely] * (plausible < shown)),
+        head=_MOST_LINES,
+        worth_showing=plausible,
+        empty="No two tags look like one.",
     )
-    chosen = likeness.chosen | {"top": top, "keep_apart": keep_apart}
-    summary = likeness.operator.summary | {"candidates": len(rows)}
-    rows = rows[: rows_wanted(top, len(rows))]
-    return answer(problem.model, "duplicates", _COLUMNS, rows, layout, chosen, summary)
-
-
-def _candidates(likeness: Likeness, refused: Refused) -> list[Row]:
-    problem = likeness.operator.problem
-    names, counts = problem.names, problem.counts
-    by_name = name_matches(names)
-    pairs = pair_evidence(likeness, np.array(list(by_name), int).reshape(-1, 2))
-    ends = list(zip(pairs.rare.tolist(), pairs.common.tolist(), strict=True))
-    matches = [by_name.get((min(pair), max(pair)), _NO_NAME_MATCH) for pair in ends]
-    alone, agreed = np.array([match[1:] for match in matches]).reshape(-1, 2).T
-    agreement = _agreement(pairs, len(names))
-    overlap = pairs.shared / (counts[pairs.rare] + counts[pairs.common] - pairs.shared)
-    # Two tags on one document are a coincidence; on ten, they are one tag.
-    by_documents = (overlap >= _SAME_DOCUMENTS) * overlap**4 * (1 - 1 / np.maximum(pairs.shared, 1))
-    by_names = alone + (agreed - alone) * agreement
-    by_text = twin_chances(likeness, pairs)
-    scores = 1 - (1 - by_text) * (1 - by_names) * (1 - by_documents)
-    rows = []
-    for i in best(scores, len(scores), lambda: pairs.rare * len(names) + pairs.common):
-        rare, common = ends[i]
-        if frozenset(problem.tags[[rare, common]].tolist()) not in refused:
-            sizes = int(counts[rare]), int(counts[common]), int(pairs.shared[i])
-            reasons = _reasons(matches[i], pairs, i, agreement[i], by_text[i], sizes)
-            rows.append((names[rare], names[common], float(scores[i]), reasons, *sizes))
-    return rows
-
-
-def _agreement(pairs: Pairs, tags: int) -> Array:
-    """From 1, where the texts are nearest and no further apart than chance, down to 0."""
-    nearness = 1 - np.log1p(pairs.place) / np.log(max(tags / 3, 3))
-    closeness = 1 / (1 + (pairs.gap / _WIDE_GAP) ** 4)
-    agreement = np.sqrt(np.maximum(nearness, 0)) * closeness * (pairs.similarity > 0)
-    return np.where(np.isnan(agreement), _WITHOUT_TEXT, agreement)
-
-
-def _reasons(
-    match: NameMatch,
-    pairs: Pairs,
-    i: int,
-    agreement: float,
-    by_text: float,
-    sizes: tuple[int, int, int],
-) -> list[str]:
-    (rare, common, shared), reasons = sizes, [match.reason] if match.reason else []
-    if shared >= _SAME_DOCUMENTS * (rare + common - shared):
-        same = "the same" if shared == common else "nearly the same"
-        return [*reasons, f"on {same} documents ({shared:,})"]
-    if np.isnan(pairs.similarity[i]):
-        reasons.append("no text to compare")
-    elif not reasons and by_text < _LIKELY:
-        return ["related, but probably not the same"]
-    elif reasons and agreement < _LIKELY:
-        return [*reasons, "but the text differs"]
-    elif rare < 3:
-        reasons.append("similar text, on few documents")
-    else:
-        reasons.append("same kind of text" if pairs.gap[i] < _NARROW_GAP else "similar text")
-    if pairs.company[i] > 0.5:
-        reasons.append("used with the same tags")
-    if not shared and rare >= 3:
-        reasons.append("never used together")
-    return reasons

@@ -13,16 +13,37 @@ from effop_cli.errors import UsageError
 
 
 @command("effop duplicates corpus/", "effop duplicates corpus/ --write-aliases aliases.csv")
-@options.top("Pairs (50)")
+@options.top("How many pairs to list (50)")
 @click.option(
-    "--write-aliases", type=click.Path(), metavar="FILE", help="Draft a file for --alias."
+    "--tag", multiple=True, metavar="NAME", help="Show only the pairs with this tag. Repeatable."
 )
-@click.option("--keep-apart", type=click.Path(), metavar="FILE", help="Pairs already refused.")
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    metavar="X",
+    help="Leave out the pairs with a lower score. Without it, the table and the draft stop at 0.2.",
+)
+@click.option(
+    "--write-aliases",
+    type=click.Path(),
+    metavar="FILE",
+    help="Draft the merges in a new file, for you to approve and then give to --alias.",
+)
+@click.option(
+    "--keep-apart",
+    type=click.Path(),
+    metavar="FILE",
+    help="Leave out the pairs in this file, which you have refused.",
+)
 @options.RESOLVENT
 @options.OUTPUT
 @options.CORPUS
 def duplicates(**parsed: Any) -> None:
-    """Rank the pairs of tags that may be one and the same."""
+    """Find the tags that are one tag under two names.
+
+    It finds typos, plurals, abbreviations and synonyms, from the names and from how the tags are
+    used. Each score is the chance that you would merge the first tag into the second.
+    """
     from effop_cli.corpus.locations import same_file
     from effop_cli.output.alias_draft import refuse_existing_draft
 

@@ -1,0 +1,1 @@
+"""Evidence about two tags, from their names and their use, and the weights learned for it."""

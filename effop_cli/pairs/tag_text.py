@@ -1,0 +1,105 @@
+"""What the documents of two tags say. Each tag is the mean of its documents, less the corpus's.
+
+It holds one sparse tags × terms matrix, and reads the text once.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from effop_cli.kernels.products import SparseRows
+from effop_cli.linalg.arrays import Array, reciprocal
+from effop_cli.linalg.operators import Sparse
+from effop_cli.model.text_part import TextPart
+from effop_cli.pairs.sparse_rows import entries, row_dots
+
+_ROUNDING = 1e-10  # of a squared length, as a share of one document's
+_LEAST_FOCUS = 0.01  # keeps ratios finite where the documents of a tag have nothing in common
+_MOST_FOCUS = 0.9
+
+
+class TextComparison(NamedTuple):
+    """Arrays with an entry for each pair of tags.
+
+    `similarity` is the cosine of their mean documents. `affinity` is how alike a document of one
+    is to a different document of the other, in the units of `TagText.focus`. `separation` is the
+    log of how much further apart the means are than those of two samples of one tag would be.
+    """
+
+    similarity: Array
+    affinity: Array
+    separation: Array
+
+
+class TagText:
+    def __init__(self, text: TextPart, members: Sparse) -> None:
+        self._text, documents = text, members.shape[1]
+        self._sizes = np.diff(members.indptr).astype(float)
+        with_corpus = sparse.vstack([members, np.ones((1, documents))], format="csr")
+        averaging = sparse.diags_array(1 / np.append(self._sizes, documents)) @ with_corpus
+        means = text.matrix.times(averaging.T).T.tocsr()
+        self._means, corpus_mean = means[:-1], means[[-1]].toarray()[0]
+        self._for_products = SparseRows(self._means)
+        # Centring the product of two means takes this off for each of them.
+        self._offsets = self._means @ corpus_mean - corpus_mean @ corpus_mean / 2
+        doc_squares = text.matrix.doc_lengths**2
+        self._one_document = doc_squares.mean() or 1.0
+        self._shared_squares = (members @ sparse.diags_array(doc_squares) @ members.T).tocsr()
+        self._shared_squares.sort_indices()
+        self._products = self._means.power(2).sum(axis=1)
+        squares = (self._products - 2 * self._offsets) / self._one_document
+        self.has_text = (squares > _ROUNDING) & (self._products > 0)
+        self._squares = squares * self.has_text
+        self._scales = reciprocal(np.sqrt(self._squares * self._one_document))
+
+    @cached_property
+    def focus(self) -> Array:
+        """How alike two documents of each tag are, where 0 is as any two and 1 is as copies.
+
+        A tag on few documents is taken to be much like the typical one.
+        """
+        every, sizes = np.arange(len(self._sizes)), self._sizes
+        measured = np.maximum(self._affinity(self._products, every, every, sizes), 0)
+        typical = np.median(measured[sizes > 1]) if (sizes > 1).any() else 0
+        return np.asarray(np.maximum((measured * (sizes - 1) + typical) / sizes, _LEAST_FOCUS))
+
+    def similarity_to(self, chosen: Array) -> Array:
+        """Return the similarity of every tag to the chosen ones, (tags, chosen)."""
+        products = self._for_products.times(self._means[chosen].T.toarray(order="C"))
+        products -= self._offsets[:, None] + self._offsets[chosen]
+        return np.asarray(products * self._scales[:, None] * self._scales[chosen])
+
+    def compare(self, a: Array, b: Array, shared: Array) -> TextComparison:
+        """`shared` counts the documents that carry both tags."""
+        products = row_dots(self._means, self._means, a, b)
+        centred = products - self._offsets[a] - self._offsets[b]
+        similarity = centred * self._scales[a] * self._scales[b]
+        affinity = self._affinity(products, a, b, shared) * self.has_text[a] * self.has_text[b]
+        return TextComparison(similarity, affinity, self._separation(similarity, a, b, shared))
+
+    def terms_of(self, phrases: Sequence[str]) -> Sparse:
+        """Return phrases × terms. A word that the corpus hardly uses is no term."""
+        return self._text.weigh_texts(phrases).tocsr()
+
+    def use_of(self, phrases: Sparse, chosen: Array, tags: Array) -> Array:
+        """How much the documents of `tags[i]` use the words of `phrases[chosen[i]]`, from 0."""
+        return np.asarray(row_dots(phrases, self._means, chosen, tags) / self._one_document**0.5)
+
+    def _affinity(self, products: Array, a: Array, b: Array, shared: Array) -> Array:
+        # A document that carries both tags is like itself, which proves nothing.
+        doc_pairs = self._sizes[a] * self._sizes[b]
+        total = products * doc_pairs - entries(self._shared_squares, a, b)
+        centred = total * reciprocal(doc_pairs - shared) - self._offsets[a] - self._offsets[b]
+        return np.asarray(centred * (doc_pairs > shared) / self._one_document)
+
+    def _separation(self, similarity: Array, a: Array, b: Array, shared: Array) -> Array:
+        squares, sizes = self._squares, self._sizes
+        distance = squares[a] + squares[b] - 2 * similarity * np.sqrt(squares[a] * squares[b])
+        excess = np.maximum(squares * sizes - 1, 2 * _LEAST_FOCUS)
+        pooled_focus = (excess[a] + excess[b]) / np.maximum(sizes[a] + sizes[b] - 2, 1)
+        unshared = np.maximum(sizes[a] + sizes[b] - 2 * shared, 1) / sizes[a] / sizes[b]
+        by_chance = unshared * (1 - np.minimum(pooled_focus, _MOST_FOCUS))
+        return np.asarray(np.log(np.maximum(distance / by_chance, 1)))

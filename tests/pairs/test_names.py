@@ -1,0 +1,69 @@
+"""How two names are linked, and that the indexes find the linked ones."""
+
+import pytest
+
+from effop_cli.pairs.links import Kind, link_between
+from effop_cli.pairs.lookalikes import lookalikes
+from effop_cli.pairs.names import levels_above, parse_name
+
+LINKED = [
+    ("machine-learning", "MachineLearning", Kind.SEPARATORS),
+    ("crème", "creme", Kind.SEPARATORS),
+    ("berry", "berries", Kind.PLURAL),
+    ("knife", "knives", Kind.PLURAL),
+    ("user-centred design", "user-centered design", Kind.SPELLING),
+    ("visualisation", "visualization", Kind.SPELLING),
+    ("colour", "color", Kind.SPELLING),
+    ("salt and pepper", "pepper-salt", Kind.WORD_ORDER),
+    ("peel", "peeling", Kind.WORD_FORM),
+    ("receipe", "recipe", Kind.SLIP),
+    ("digital foreniscs xml", "digital forensics xml", Kind.SLIP),
+    ("ml", "machine learning", Kind.INITIALS),
+    ("gamedev", "game-development", Kind.INITIALS),
+    ("config", "configuration", Kind.CLIPPED),
+    ("k8s", "kubernetes", Kind.CONTRACTED),
+    ("mongodb database", "mongodb", Kind.EXTRA_WORD),
+    ("reactjs", "react", Kind.EXTRA_WORD),
+    ("python3", "python", Kind.EXTRA_NUMBER),
+]
+APART = [
+    ("priority/b", "priority/d", Kind.SIBLINGS),
+    ("python2", "python3", Kind.OTHER_NUMBER),
+    ("v1.11", "v11.1", Kind.OTHER_NUMBER),
+    ("c", "c++", Kind.UNLINKED),
+    ("cat", "car", Kind.UNLINKED),
+    ("four", "for", Kind.CONTRACTED),
+    ("-", "_", Kind.UNLINKED),
+]
+
+
+@pytest.mark.parametrize(("one", "other", "kind"), LINKED + APART)
+def test_links(one, other, kind):
+    one, other = parse_name(one), parse_name(other)
+    assert link_between(one, other, {"js"}).kind is kind
+    assert link_between(other, one, {"js"}).kind is kind
+
+
+def test_the_indexes_find_every_kind_of_link():
+    names = [parse_name(name) for one, other, _ in LINKED for name in (one, other)]
+    found = set(map(frozenset, lookalikes(names).tolist()))
+    assert {frozenset((i, i + 1)) for i in range(0, len(names), 2)} <= found
+
+
+def test_names_that_are_all_alike_give_a_bounded_number_of_pairs():
+    names = [parse_name(f"ticket-{number:04}") for number in range(2000)]
+    assert len(lookalikes(names)) < 60 * len(names)
+
+
+@pytest.mark.parametrize(
+    ("label", "levels"),
+    [
+        ("a/b/c", ["a/b", "a"]),
+        ("role::x", ["role"]),
+        ("Home > Tea", ["Home"]),
+        ("/a", []),
+        ("a/", []),
+    ],
+)
+def test_levels(label, levels):
+    assert levels_above(label) == levels
