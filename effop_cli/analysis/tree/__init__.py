@@ -1,0 +1,1 @@
+"""`tree`: the broader tag under which each tag belongs."""
