@@ -1,0 +1,44 @@
+"""`effop check`."""
+
+import sys
+from typing import Any
+
+import click
+
+import effop_cli
+from effop_cli.cli import options
+from effop_cli.cli.help import command
+from effop_cli.cli.session import session
+
+FOUND_SOMETHING = 4
+
+
+@command("effop check corpus/ --for drafts/", "effop check model/ --for drafts/ --forbid untagged")
+@click.option(
+    "--for",
+    "for_",
+    type=click.Path(),
+    required=True,
+    metavar="NEW",
+    help="The documents to check: a folder or a file.",
+)
+@click.option(
+    "--forbid",
+    multiple=True,
+    type=click.Choice(["new", "untagged"]),
+    help="Also fail on any tag that is new, or any document without tags. Repeatable.",
+)
+@options.OUTPUT
+@options.CORPUS
+def check(**parsed: Any) -> None:
+    """Catch mistyped and retired tags in new documents.
+
+    It lists each new tag that is a slip or a variant of an existing one, or that the --alias file
+    has retired. It exits with 4 if it finds any and with 0 if not, so it suits CI and Git hooks.
+    """
+    with session(parsed) as run:
+        findings = effop_cli.check(run.model, **run.options)
+        run.show(findings)
+    if findings.summary["findings"]:
+        sys.stdout.flush()
+        sys.exit(FOUND_SOMETHING)

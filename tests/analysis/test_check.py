@@ -1,0 +1,97 @@
+"""`check`, and the hook in its docs."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from command import HOME, NOTES, ROOT, error, run, write, write_records
+
+
+def findings(corpus, records, *options):
+    new = write_records(records, "new.jsonl")
+    return findings_for(corpus, new, *options)
+
+
+def findings_for(corpus, new, *options, code=4):
+    done = run("check", corpus, "--for", new, *options, "--format", "json", code=code)
+    return [tuple(row.values()) for row in json.loads(done.stdout)["rows"]]
+
+
+def test_slips_and_variants_are_found_on_a_corpus_and_on_a_model():
+    records = [("A loaf.", "sourdogh", "Pizza"), ("Stars.", "telescopes", "knitting"), ("Bare.",)]
+    expected = [
+        ("d0", "sourdogh", "slip", "sourdough"),
+        ("d1", "telescopes", "variant", "telescope"),
+    ]
+    run("fit", HOME, "-o", "model")
+    assert findings(HOME, records) == findings("model", records) == expected
+
+
+def test_new_tags_and_untagged_documents_fail_only_on_request():
+    new = write_records([("Wool.", "knitting", "tea"), ("Bare.",)], "new.jsonl")
+    assert findings_for(HOME, new, code=0) == []
+    assert findings_for(HOME, new, "--forbid", "new") == [("d0", "knitting", "new", None)]
+    assert findings_for(HOME, new, "--forbid", "untagged") == [("d1", None, "untagged", None)]
+
+
+def test_a_lookalike_that_is_another_word_passes():
+    tags = ["butter", "priority/b", "vegetable", "python2", "java", "cat"]
+    corpus = write_records([("butter and a vegetable", *tags), ("butter on a vegetable", *tags)])
+    others = ["batter", "priority/d", "vegetation", "python3", "javascript", "car"]
+    new = write_records([("Whisk the batter.", *others)], "new.jsonl")
+    assert findings_for(corpus, new, code=0) == []
+
+
+def test_a_retired_tag_and_its_variants_lead_to_the_tag_that_replaced_it():
+    aliases = write("aliases.csv", "bicycle,bike\npushbike,velo\n")
+    records = [("Wheels.", "Bicycle"), ("Gears.", "bicycles"), ("Bell.", "velo", "bike")]
+    assert findings(HOME, records, "--alias", aliases, "--forbid", "new") == [
+        ("d0", "Bicycle", "retired", "bike"),
+        ("d1", "bicycles", "variant", "bike"),
+    ]
+
+
+def test_a_slip_that_is_already_in_the_corpus_does_not_vouch_for_itself():
+    shutil.copytree(NOTES, "notes")
+    write("notes/drafts/new.md", "---\ntags: [pyhton]\n---\nA new note.\n")
+    assert findings_for("notes", "notes/drafts") == [("new.md", "pyhton", "slip", "python")]
+
+
+def test_the_new_documents_must_be_named():
+    assert "--for" in error("check", HOME, code=2)
+
+
+@pytest.mark.skipif(os.name != "posix" or not shutil.which("git"), reason="it needs sh and Git")
+def test_the_hook_in_the_docs_stops_a_commit_with_a_slip():
+    page = (ROOT / "docs" / "duplicates.md").read_text(encoding="utf-8")
+    (hook,) = re.findall(r"^```bash\n(#!/bin/sh\n.*?)^```", page, re.DOTALL | re.MULTILINE)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
+    environment |= {"PATH": path, "GIT_CONFIG_GLOBAL": os.devnull}
+
+    def git(*arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, env=environment)
+
+    def commit(file, content):
+        write(file, content)
+        git("add", ".")
+        return git("commit", "-m", "Add a file")
+
+    shutil.copytree(NOTES, "content")
+    git("init")
+    commit("README", "Notes.")
+    write(".git/hooks/pre-commit", hook).chmod(0o755)
+    assert commit("README", "My notes.").returncode == 0
+    refused = commit("content/a new note.md", "---\ntags: [pyhton]\n---\nA new note.\n")
+    assert refused.returncode == 1
+    assert re.search("pyhton +slip +python", refused.stderr)
+    assert (
+        commit("content/a new note.md", "---\ntags: [python]\n---\nA new note.\n").returncode == 0
+    )
