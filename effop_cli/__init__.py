@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from effop_cli.analysis.audit.findings import audit
+    from effop_cli.analysis.check.findings import check
     from effop_cli.analysis.cluster.clusters import cluster
     from effop_cli.analysis.duplicates.candidates import duplicates
     from effop_cli.analysis.explain import explain
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from effop_cli.analysis.suggest.suggestions import suggest
     from effop_cli.analysis.tags.listing import list_tags
     from effop_cli.analysis.tags.related import tags
+    from effop_cli.analysis.tree.parents import tree
     from effop_cli.editing.apply import Edits, apply, undo
     from effop_cli.errors import EffopError, InputError, NumericalError, UsageError
     from effop_cli.estimators.lsa_vectorizer import LsaVectorizer
@@ -38,6 +40,7 @@ __version__ = "0.2.0"
 
 _NAMES_IN_MODULE = {
     "analysis.audit.findings": ["audit"],
+    "analysis.check.findings": ["check"],
     "analysis.cluster.clusters": ["cluster"],
     "analysis.duplicates.candidates": ["duplicates"],
     "analysis.explain": ["explain"],
@@ -50,6 +53,7 @@ _NAMES_IN_MODULE = {
     "analysis.suggest.evaluation": ["evaluate_suggestions"],
     "analysis.suggest.suggestions": ["suggest"],
     "analysis.tags.listing": ["list_tags"],
+    "analysis.tree.parents": ["tree"],
     "editing.apply": ["Edits", "apply", "undo"],
     "errors": ["EffopError", "InputError", "NumericalError", "UsageError"],
     "estimators.lsa_vectorizer": ["LsaVectorizer"],
@@ -66,10 +70,10 @@ _NAMES_IN_MODULE = {
 
 __all__ = [
     "Edits", "EffectiveOperator", "EffopError", "InputError", "Listener", "LsaVectorizer", "Model",
-    "NumericalError", "Report", "Result", "TagSuggester", "UsageError", "apply", "audit", "cluster",
-    "duplicates", "effective_operator", "evaluate_suggestions", "explain", "export", "fit",
-    "list_tags", "load", "lsa", "report", "similar", "spectrum", "suggest", "tags", "undo", "write",
-    "write_aliases", "write_report",
+    "NumericalError", "Report", "Result", "TagSuggester", "UsageError", "apply", "audit", "check",
+    "cluster", "duplicates", "effective_operator", "evaluate_suggestions", "explain", "export",
+    "fit", "list_tags", "load", "lsa", "report", "similar", "spectrum", "suggest", "tags", "tree",
+    "undo", "write", "write_aliases", "write_report",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -15,8 +15,9 @@ from effop_cli.cli.main import effop
 SIGNATURES = {
     "apply": "corpus * changes write listener",
     "audit": "model * top",
+    "check": "model * for_ forbid",
     "cluster": "model * of n",
-    "duplicates": "model * top keep_apart",
+    "duplicates": "model * top keep_apart tag min_score",
     "effective_operator": "matrix visible * method lambda_ lambda_index damping tol seed",
     "evaluate_suggestions": "model * top min_score",
     "explain": "model * tag top",
@@ -31,6 +32,7 @@ SIGNATURES = {
     "suggest": "model * for_ top min_score text max_tags new_vectors",
     "tags": "model * tag top matrix",
     "undo": "corpus * skip_bad listener",
+    "tree": "model * tag min_score",
     "write": "result to * format raw_cells",
     "write_aliases": "candidates file *",
     "write_report": "report folder *",

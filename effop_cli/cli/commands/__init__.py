@@ -3,6 +3,7 @@
 from effop_cli.cli.commands import (
     apply,
     audit,
+    check,
     cluster,
     duplicates,
     explain,
@@ -14,15 +15,18 @@ from effop_cli.cli.commands import (
     spectrum,
     suggest,
     tags,
+    tree,
 )
 
 ALL = [
     tags.tags,
     explain.explain,
     cluster.cluster,
+    tree.tree,
     duplicates.duplicates,
     suggest.suggest,
     audit.audit,
+    check.check,
     apply.apply,
     report.report,
     lsa.lsa,
