@@ -19,7 +19,7 @@ STANDARD_INPUT = "-"
 
 @dataclass(frozen=True)
 class TextFile:
-    """`name` is for messages, and `keyword` is the option that sets `encoding`."""
+    """`name` is for messages, and `keyword` is the option that sets `encoding`, if any."""
 
     path: str
     name: str
@@ -59,9 +59,8 @@ class TextFile:
     def check_decoded(self, text: str, first_line: int) -> None:
         """Refuse bytes that did not decode. They are let through until here to learn their line."""
         if "\0" in text and text.count("\0") > 2 + len(text) / 50:
-            raise Unreadable(
-                f"{self.name} is binary or UTF-16. For UTF-16, pass `{self.keyword}='utf-16'`."
-            )
+            mend = f"pass `{self.keyword}='utf-16'`" if self.keyword else "save it as UTF-8"
+            raise Unreadable(f"{self.name} is binary or UTF-16. For UTF-16, {mend}.")
         if not text.isascii():
             try:
                 text.encode()
@@ -81,8 +80,8 @@ class TextFile:
 
     def _undecodable(self, line: int) -> Unreadable:
         return Unreadable(
-            f"{place(self.name, line)} is not {self.encoding} text. Save it as UTF-8,"
-            f" or name its encoding, as in `{self.keyword}='cp1252'`."
+            f"{place(self.name, line)} is not {self.encoding} text. Save it as UTF-8"
+            + (f", or name its encoding, as in `{self.keyword}='cp1252'`." if self.keyword else ".")
         )
 
     @contextmanager

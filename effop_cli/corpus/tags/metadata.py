@@ -13,8 +13,8 @@ from effop_cli.settings.reading import TagSettings
 
 # Zola, Grav and YAML's merge key hold under these what others have at the top.
 _TRANSPARENT = ("taxonomies.", "taxonomy.", "<<.")
-# Org, and the tools built on it, have their own words for `tags`.
 ORG_TAG_KEYS = ("filetags", "roam_tags", "hugo_tags", "tags[]")
+_OTHER_NAMES_FOR_TAGS = {"org": ORG_TAG_KEYS, "toml": ("tags.name",)}  # an array of tables
 _SPLIT_BY_JEKYLL = ("tags", "categories")
 
 
@@ -54,18 +54,15 @@ def title_of(metadata: Metadata) -> str:
 def tag_fields(metadata: Metadata, settings: TagSettings) -> list[Field]:
     keys = tag_keys(settings)
     if "tags" in keys:
-        keys += (*ORG_TAG_KEYS, "tags.name")  # the last is an array of tables in TOML
-    fields = [field for field in metadata.fields if field.key in keys]
-    named_objects = {
-        id(child) for field in fields if field.value.keys for child in field.value.children
-    }
-    # Many aliases of one value count once.
-    distinct = {
-        id(field.value.children or field.value.text or field): field
-        for field in fields
-        if id(field.value) not in named_objects
-    }
-    return list(distinct.values())
+        keys += _OTHER_NAMES_FOR_TAGS.get(metadata.language, ())
+    fields, shared = [], set()
+    for field in metadata.fields:
+        # All the aliases of one YAML value share its contents, which need reading only once.
+        contents = id(field.value.children or field.value.text)
+        if field.key in keys and (field.value.is_simple or contents not in shared):
+            fields.append(field)
+            shared.add(contents)
+    return fields
 
 
 def header_tags(metadata: Metadata, settings: TagSettings, source: str) -> HeaderTags:
