@@ -68,8 +68,8 @@ _FEWEST_WORDS = 40
 
 def stop_list(language: str) -> Collection[str] | None:
     """Return the function words of a language, by its English name or its ISO 639-1 code."""
-    language = language.lower()
-    if language in ("english", "en"):
+    language = language.lower().removesuffix("_porter")  # Snowball names two stemmers so
+    if language in ("english", "en", "porter"):
         return ENGLISH
     import stopwordsiso
 
