@@ -23,10 +23,12 @@ from harness import DATA, EFFOP, Row, incidence, read_jsonl, tags_of, write_json
 from timing import timed
 
 PARTS = ["debian/docs", "reuters/all21578", "se-cooking/docs", "se-crypto/docs"]
-SPEEDUP_MARK = {"lsa": 2.5, "tags": 2.0}
+SPEEDUP_MARK = {"lsa": 5.0, "tags": 6.0}
 ERROR_MARK = 1e-3
 TERMS_MARK = 54_000  # 80% of the peer's vocabulary
 ROUNDS = 3
+RANK = 400
+TAGS_CHECKED = 20
 
 
 def write_corpus(corpus: Path) -> None:
@@ -71,7 +73,9 @@ def mediated_error(rows: list[Row], W: csr_array, members: csr_array, tags: list
     largest = eigsh(K + T.T @ T, 1, which="LA")[0][0]
     shifted = aslinearoperator(largest * eye_array(W.shape[1])) - K
     errors = []
-    for i in np.random.default_rng(0).choice(len(tags), 20, replace=False):
+    for i in np.random.default_rng(0).choice(
+        len(tags), min(TAGS_CHECKED, len(tags)), replace=False
+    ):
         exact = T @ (K @ cg(shifted, T.T @ np.eye(1, len(tags), i)[0], rtol=1e-10)[0])
         ours = {tags.index(r["related"]): r["mediated"] for r in rows if r["tag"] == tags[i]}
         errors.append(np.abs(exact[list(ours)] - list(ours.values())).max() / np.abs(exact).max())
@@ -84,7 +88,7 @@ def accuracy(corpus: Path) -> bool:
     subprocess.run([*EFFOP, "export", str(corpus), "-o", str(folder)], check=True)
     W, members = (csr_array(mmread(folder / f), dtype=float) for f in ("terms.mtx", "tags.mtx"))
     tags = (folder / "tags.txt").read_text(encoding="utf-8").splitlines()
-    exact = np.sort(svds(W, 400, return_singular_vectors=False))[::-1]
+    exact = np.sort(svds(W, RANK, return_singular_vectors=False))[::-1]
     values = np.abs([row["singular_value"] for row in report("lsa", corpus)] / exact - 1).max()
     couplings = mediated_error(report("tags", corpus), W, members, tags)
     print(

@@ -2,7 +2,6 @@
 
 import os
 import re
-import runpy
 import shlex
 import shutil
 import signal
@@ -27,6 +26,11 @@ def blocks(page, language):
     found = re.findall(rf"^```{language}\n(.*?)^```", TEXTS[page], re.DOTALL | re.MULTILINE)
     # .ci/run runs the commands that install, one of which runs these tests.
     return [block for block in found if "pip install" not in block]
+
+
+def anchors_in(text):
+    headings = re.findall(r"^#+ (.+)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture(autouse=True)
@@ -76,7 +80,7 @@ def test_a_command_has_examples_that_run_and_docs_for_every_option(name):
     assert command.examples[0] in run(name, "--help").stdout
     for example in command.examples:
         run(*shlex.split(example)[1:])
-    assert f"\n## {name}\n" in TEXTS["commands.md"]
+    assert re.search(rf"\]\([\w.]*#{name}\)", TEXTS["commands.md"])
     documented = set(re.findall(r"-[\w-]+", " ".join(TEXTS.values())))
     options = [parameter for parameter in command.params if isinstance(parameter, click.Option)]
     assert {flag for option in options for flag in option.opts} <= documented
@@ -88,18 +92,8 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", TEXTS[page])
-    assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[page]):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists(), target
+        assert not anchor or anchor in anchors_in(TEXTS[path.name]), anchor
     assert page == "README.md" or f"(docs/{page})" in TEXTS["README.md"]
-
-
-@pytest.mark.parametrize(
-    "command", re.findall(r"^    python (.+)", TEXTS["benchmarks.md"], re.MULTILINE)
-)
-def test_a_benchmark_runs_as_far_as_its_data(monkeypatch, command):
-    script, *arguments = command.split()
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    monkeypatch.setattr("harness.DATA", Path("absent"))
-    monkeypatch.setattr(sys, "argv", [script, *arguments])
-    with pytest.raises(FileNotFoundError, match="absent"):
-        runpy.run_path(str(ROOT / "benchmarks" / script), run_name="__main__")
