@@ -30,7 +30,9 @@ class SparseRows:
         return np.asarray(self._like(block) @ (block if chosen is None else block[chosen]))
 
     def transposed_times(self, block: Array) -> Array:
-        """Return `Aᵀ block`. It is seldom needed alone, so it has no compiled twin."""
+        """Return `Aᵀ block`. Compiled, it keeps a transposed copy of A from the first call on."""
+        if kernels.compiled:
+            return self._transposed.times(block)
         return np.asarray(self._like(block).T @ block)
 
     def gram_times(
@@ -58,6 +60,10 @@ class SparseRows:
     def _like(self, block: Array) -> sparse.sparray:
         entries = (self._values_like(block), self._matrix.indices, self._matrix.indptr)
         return sparse.csr_array(entries, shape=self._matrix.shape)
+
+    @cached_property
+    def _transposed(self) -> "SparseRows":
+        return SparseRows(self._matrix.T)
 
     @cached_property
     def _pattern(self) -> tuple[Array, Array]:
