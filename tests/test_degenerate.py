@@ -106,6 +106,7 @@ COMMANDS = [
     "tags --visible [ab]", "tags --lambda -1", "tags --tag-weight raw", "spectrum",
     "spectrum --method feshbach", "spectrum --hidden noise", "explain --tag a", "cluster",
     "cluster --of docs", "cluster --of docs -n 3", "duplicates", "suggest", "suggest --evaluate",
+    "tree --min-score 0",
     "audit",
 ]  # fmt: skip
 GROCERIES = [

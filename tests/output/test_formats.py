@@ -25,7 +25,7 @@ COLUMNS = {
     "explain --tag tea": "term contribution kind",
     "cluster": "item cluster label",
     "cluster --of docs": "item cluster label",
-    "duplicates": "tag other score reasons tag_docs other_docs shared_docs",
+    "duplicates": "tag other score reasons tag_docs other_docs shared_docs relation",
     "suggest": "doc tag score",
     "suggest --evaluate": "tag docs suggested correct precision recall",
     "audit": "doc tag verdict score",
