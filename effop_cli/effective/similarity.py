@@ -12,7 +12,7 @@ from effop_cli.effective.problem import TagProblem
 from effop_cli.effective.scores import similarity
 from effop_cli.errors import InputError, listed
 from effop_cli.linalg.arrays import Array, row_spans
-from effop_cli.linalg.ranking import best
+from effop_cli.linalg.ranking import best_in_rows
 from effop_cli.linalg.row_matrix import ConstantMatrix, RowMatrix
 from effop_cli.model.model import Model
 from effop_cli.settings.solver import Score, SolverSettings
@@ -59,7 +59,7 @@ class Likeness:
             else:
                 keys = self.operator.effective.rows(chosen[span])
             keys[np.arange(len(keys)), chosen[span]] = np.nan
-            positions[span] = [best(row, count) for row in keys]
+            positions[span] = best_in_rows(keys, count)
             scores[span] = np.take_along_axis(block, positions[span], axis=1)
             if tags is None:
                 self.operator.problem.model.listener.progress("Ranking tags", span.stop, size)

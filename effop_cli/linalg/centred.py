@@ -51,7 +51,9 @@ class CentredMatrix:
         return np.asarray(densified(base[rows, columns]) - self.left[rows] * self.right[columns])
 
     def columns(self, chosen: slice | Array = slice(None)) -> Array:
-        return np.asarray(densified(self.base[:, chosen]) - np.outer(self.left, self.right[chosen]))
+        columns = np.outer(self.left, -self.right[chosen])
+        columns += densified(self.base[:, chosen])
+        return columns
 
     def diagonal(self) -> Array:
         return np.asarray(self.base.diagonal() - self.left * self.right)

@@ -37,9 +37,11 @@ class GramMatrix(RowMatrix):
         self._centring = np.column_stack([*c, *r]), -np.column_stack([*r, *c])
 
     def block(self, rows: Rows, columns: Rows) -> Array:
-        thin = self._thin if columns is EVERY else self._thin_columns[columns].T.tocsr()
         block = self._centring[0][rows] @ self._centring[1][columns].T
-        block += densified(self._thin_columns[rows] @ thin)
+        if columns is EVERY:
+            block += densified(self._thin_columns[rows] @ self._thin)
+        else:  # turning the few rows over is cheaper than turning the many columns
+            block += densified(self._thin_columns[columns] @ self._thin_columns[rows].T.tocsr()).T
         block += self._thick[rows] @ self._thick[columns].T
         return np.asarray(block)
 

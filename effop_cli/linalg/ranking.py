@@ -7,7 +7,19 @@ import numpy as np
 from effop_cli.linalg.arrays import Array
 
 _NEAR_THE_CUT = 1e-11  # so that every score tied with the last one is considered
+_SAMPLE_STEP = 16
 _DIGITS = 12  # scores that differ only by rounding are tied
+
+
+def best_in_rows(scores: Array, top: int) -> Array:
+    """Return `best` of each row, (rows, top). Every row must have `top` scores that are not NaN."""
+    if not 0 < top < scores.shape[1] // _SAMPLE_STEP:
+        return np.array([best(row, top) for row in scores], int).reshape(len(scores), top)
+    # The best of a sample bound the best of all from below, which leaves few to look at.
+    bounds = -np.partition(-scores[:, ::_SAMPLE_STEP], top - 1)[:, top - 1 : top]
+    is_candidate = ~(scores < bounds - _NEAR_THE_CUT * np.abs(bounds))
+    candidates = zip(scores, map(np.flatnonzero, is_candidate), strict=True)
+    return np.array([among[best(row[among], top)] for row, among in candidates], int)
 
 
 def best(scores: Array, top: int, name_order: Callable[[], Array] | None = None) -> Array:

@@ -112,7 +112,10 @@ class _Sum(RowMatrix):
         self._first, self._second, self._factor, self.size = first, second, factor, first.size
 
     def block(self, rows: Rows, columns: Rows) -> Array:
-        return self._first.block(rows, columns) + self._factor * self._second.block(rows, columns)
+        block = self._second.block(rows, columns)
+        block *= self._factor
+        block += self._first.block(rows, columns)
+        return block
 
     def times(self, block: Array) -> Array:
         return self._first.times(block) + self._factor * self._second.times(block)

@@ -20,14 +20,18 @@ LOOSE_TOLERANCE = 1e-3  # finer than any ranking needs, and within reach of floa
 class PrecisionOptions(Settings):
     HEADING = "Accuracy"
 
-    tol: float | None = option(None, "X", "Relative accuracy. [default: 1e-9 if small, else 1e-3]")
-    seed: int = option(0, "N", "The seed of every random start.")
+    tol: float | None = option(
+        None, "X", "The relative error to allow. [default: 1e-9 for a small corpus, else 1e-3]"
+    )
+    seed: int = option(0, "N", "The seed for anything random, so that a run can be repeated.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class LsaOptions(PrecisionOptions):
     rank: int | Literal["full"] | None = option(
-        None, "K|full", "Reduce the text to K concepts. [default: up to 400; full for the operator]"
+        None,
+        "K|full",
+        "Keep only the K strongest concepts of the text. [default: up to 400; full to relate tags]",
     )
 
 
@@ -35,24 +39,36 @@ class LsaOptions(PrecisionOptions):
 class ResolventOptions(LsaOptions):
     HEADING = "The operator (seldom needed; see docs/method.md)"
 
-    lambda_: float | None = option(None, "X", "The value of λ at which the text is hidden.")
-    lambda_index: int | None = option(None, "N", "Set λ to the Nth eigenvalue. [default: 1]")
-    damping: float = option(0.0, "X", "Keep the result finite where λ is near a pole.")
-    tag_weight: float | Literal["auto", "raw"] = option(
-        "auto", "auto|raw|X", "The weight of the tags against the text."
+    lambda_: float | None = option(None, "X", "Make the operator exact at the eigenvalue X.")
+    lambda_index: int | None = option(
+        None, "N", "Make it exact at the Nth largest eigenvalue instead. [default: 1]"
     )
-    visible: tuple[str, ...] = option((), "GLOB", "Keep these tags, and hide the others too.")
+    damping: float = option(
+        0.0, "X", "Keep the result finite when that value is near an eigenvalue of the text."
+    )
+    tag_weight: float | Literal["auto", "raw"] = option(
+        "auto", "auto|raw|X", "How much the tags weigh against the text; raw leaves them as counts."
+    )
+    visible: tuple[str, ...] = option(
+        (), "GLOB", "Report only on these tags, and use the others as evidence."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class SpectrumOptions(ResolventOptions):
-    hidden: Hidden = option("text", None, "What is hidden.")
-    method: Method | None = option(None, None, "How the operator is constructed.")
+    hidden: Hidden = option(
+        "text",
+        None,
+        "Relate tags through all of the text, through its strongest themes only, or without it.",
+    )
+    method: Method | None = option(
+        None, None, "How the text is folded away. Only feshbach suits many tags."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class SolverSettings(SpectrumOptions):
-    score: Score | None = option(None, None, "How similarity is computed. [default: blend]")
+    score: Score | None = option(None, None, "The formula for similarity. [default: blend]")
 
     def __post_init__(self) -> None:
         require_choice("hidden", self.hidden, Hidden)

@@ -8,12 +8,12 @@ from effop_cli.cli.help import command
 from effop_cli.cli.session import session
 
 
-@command("effop spectrum corpus/", "effop spectrum corpus/ --method feshbach --lambda-index 1")
-@options.top("Eigenvalues (all)")
+@command("effop spectrum corpus/ --top 5", "effop spectrum corpus/ --lambda-index 1")
+@options.top("How many themes to find (all)")
 @options.CONSTRUCTION
 @options.OUTPUT
 @options.CORPUS
 def spectrum(**parsed: Any) -> None:
-    """Compare the operator's eigenvalues with the whole problem's."""
+    """Show the main themes, and check the mathematics."""
     with session(parsed) as run:
         run.show(effop_cli.spectrum(run.model, **run.options))

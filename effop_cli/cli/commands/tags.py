@@ -15,14 +15,20 @@ from effop_cli.settings.solver import SolverSettings
 
 
 @command(
-    "effop tags --hidden text",
+    "effop tags corpus/",
     "effop tags corpus/ --tag coffee",
-    "effop tags corpus/ --matrix effective -o operator.csv",
+    "effop tags corpus/ --matrix similarity -o similarity.csv",
 )
-@click.option("--tag", metavar="NAME", multiple=True, help="Only this tag. Repeatable.")
-@options.top("Neighbours of each tag (10)")
-@click.option("--matrix", type=options.choice(Matrix), help="Show a whole matrix.")
-@click.option("--list", "listing", is_flag=True, help="List the tags, or one tag's documents.")
+@click.option("--tag", metavar="NAME", multiple=True, help="Show only this tag. Can be repeated.")
+@options.top("How many related tags to show for each (10)")
+@click.option(
+    "--matrix",
+    type=options.choice(Matrix),
+    help="Show this figure for every pair of tags, as a square table.",
+)
+@click.option(
+    "--list", "listing", is_flag=True, help="List the tags, or with --tag their documents."
+)
 @options.OPERATOR
 @options.OUTPUT
 @options.CORPUS
