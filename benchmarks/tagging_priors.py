@@ -24,6 +24,7 @@ from harness import write_jsonl
 from suggestions import real_corpus
 
 CORPORA = ["biotools", "carpentries", "debian", "forensics", "germeval-de", "ghtopics", "readmes"]
+CORPORA_TO_ENCODE = ["biotools", "debian", "ghtopics", "readmes"]  # in English, and quick
 SIZES = [60, 300]  # a prior matters only to a small corpus
 SPREAD = 1.0  # about zero, which keeps features that say the same from pulling against each other
 
@@ -46,7 +47,8 @@ def lessons(model):
 
 def pooled_weights(encoder):
     pooled = defaultdict(list)
-    for name in (f"{corpus}:{size}" for corpus in CORPORA for size in SIZES):
+    corpora = CORPORA_TO_ENCODE if encoder else CORPORA
+    for name in (f"{corpus}:{size}" for corpus in corpora for size in SIZES):
         with tempfile.TemporaryDirectory() as folder:
             path = write_jsonl(Path(folder, "corpus.jsonl"), real_corpus(name))
             with effop_cli.load(path, encoder=encoder, jobs=1) as model:

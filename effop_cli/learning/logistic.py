@@ -10,8 +10,6 @@ from effop_cli.linalg.arrays import Array
 Features = dict[str, Array]
 Weights = dict[str, float]
 
-chance = expit
-
 _MOST_STEPS = 100  # Newton's method needs about ten
 _SMALLEST_STEP = 1e-7
 _ROUNDING = 1e-9  # a loss that rises by less has not risen

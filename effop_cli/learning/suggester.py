@@ -24,7 +24,7 @@ from effop_cli.linalg.operators import Sparse
 from effop_cli.model.model import Model
 
 # Raise this whenever a saved array or a feature changes its meaning. An older one is learned anew.
-_VERSION = 1
+_VERSION = 2
 _PRACTICE_DOCUMENTS = 1500  # they have thousands of tags between them, for two dozen weights
 _LEAST_CORRELATION = 0.3  # below this, the text explains less than a tenth of where a tag is
 

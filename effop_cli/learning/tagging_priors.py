@@ -9,7 +9,7 @@ from effop_cli.learning.logistic import Weights
 PRIORS_FILE = Path(__file__).with_name("tagging_priors.json")
 
 # How far a weight is expected to differ between corpora. A large corpus overrules its prior.
-SPREAD = 0.5
+SPREAD = 1.0
 
 
 @cache

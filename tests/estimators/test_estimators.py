@@ -12,8 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import effop_cli
-from effop_cli.estimators.lsa_vectorizer import LsaVectorizer
-from effop_cli.estimators.tag_suggester import TagSuggester
+from effop_cli import LsaVectorizer, TagSuggester
 from reference import assert_close, random_corpus, three_topics, truncated
 
 TEXTS, TOPICS = map(list, zip(*three_topics(20), strict=True))

@@ -8,7 +8,7 @@ import effop_cli
 from command import write_records
 from effop_cli.learning.tag_evidence.documents import NO_EXAMPLE
 from effop_cli.learning.tag_evidence.examples import Examples
-from effop_cli.learning.tag_evidence.nearby import NEIGHBOURS, highest
+from effop_cli.learning.tag_evidence.nearby import NEIGHBOURS
 from effop_cli.learning.tag_evidence.other_tags import TagPairs
 from effop_cli.learning.tag_evidence.text import TextEvidence
 from reference import assert_close, random_corpus, unit
@@ -98,9 +98,3 @@ def test_other_tags_are_counted_without_the_document_itself():
     given_a = (np.array([1, 2]) + 5 * base) / (np.array([2, 3]) + 5)
     assert support.others.tolist() == [1, 1]
     assert_close(support.best_lift, np.log(given_a / base))
-
-
-def test_the_highest_scores_break_ties_by_position_and_stay_above_the_floor():
-    scores = np.array([0, 2, 1, 2, 1, 0.0])
-    assert highest(scores, 3, floor=0).tolist() == [1, 3, 2]
-    assert highest(scores, 5, floor=0).tolist() == [1, 3, 2, 4]

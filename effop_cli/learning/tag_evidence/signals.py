@@ -76,14 +76,17 @@ class Signals(NamedTuple):
         odds_when_named = (hits + 0.5) / (named - hits + 1.5)
         unnamed_share = (np.maximum(size - hits, 0) + 1) / (size + 1)
         is_named = self.name_in_text > WHOLE_NAME
+        log_base_rate = np.log(base_rate(size, self.examples - self.is_held_out))
         return {
             "intercept": np.ones(len(size)),
-            "log_base_rate": np.log(base_rate(size, self.examples - self.is_held_out)),
+            "log_base_rate": log_base_rate,
             "log_terms": np.log1p(self.terms),
             "common_ridge": self.common_ridge,
             "log_common_ridge": _log(self.common_ridge),
+            "log_common_ridge_by_base_rate": _log(self.common_ridge) * log_base_rate,
             "local_ridge": self.local_ridge,
             "log_local_ridge": _log(self.local_ridge),
+            "log_local_ridge_by_base_rate": _log(self.local_ridge) * log_base_rate,
             "best_local_ridge": self.best_local_ridge,
             "votes": self.votes,
             "log_votes": _log(self.votes),

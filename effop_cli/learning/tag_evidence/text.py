@@ -6,11 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from effop_cli.kernels.neighbours import highest
 from effop_cli.learning.logistic import Features
 from effop_cli.learning.tag_evidence.documents import Documents, compared_vectors
 from effop_cli.learning.tag_evidence.examples import Examples
 from effop_cli.learning.tag_evidence.names import NameIndex, Words, prefixes, stems
-from effop_cli.learning.tag_evidence.nearby import NeighbourIndex, highest
+from effop_cli.learning.tag_evidence.nearby import NeighbourIndex
 from effop_cli.learning.tag_evidence.ridge import CommonRidge
 from effop_cli.learning.tag_evidence.signals import Signals
 from effop_cli.linalg.arrays import Array, spans
@@ -19,8 +20,10 @@ from effop_cli.model.model import Model
 
 SHORTLIST = 40  # a tag further down the rough ranking hardly ever reaches the top ten
 
-_BLOCK_CELLS = 2**21  # of the rough scores, documents × tags
-_MOST_IN_A_BLOCK = 128  # each also has a dense row of the regression, and of similarities
+_BLOCK_CELLS = 2**21  # of dense scores: documents × tags, and with vectors × examples
+_MOST_IN_A_BLOCK = (
+    128  # each also has a dense row of the regression, and the Gram matrix of its neighbours
+)
 
 
 class Candidates(NamedTuple):
@@ -67,7 +70,8 @@ class TextEvidence:
         """Describe a shortlist of `least` or more tags for each document, and those `besides`."""
         tag_count = len(self.named)
         length = min(max(least, SHORTLIST), tag_count)
-        for span in spans(len(documents), min(_BLOCK_CELLS // tag_count + 1, _MOST_IN_A_BLOCK)):
+        width = max(tag_count, len(self.examples) if self.examples.meaning_share else 0)
+        for span in spans(len(documents), min(_BLOCK_CELLS // width + 1, _MOST_IN_A_BLOCK)):
             signals = self.signals(documents.take(np.arange(span.start, span.stop)))
             promise = signals.promise()
             is_chosen = np.zeros(promise.shape, bool)
