@@ -29,6 +29,7 @@ def test_the_files_hold_the_commands_results():
     for name, command in {
         "related": ["tags"],
         "clusters": ["cluster"],
+        "tree": ["tree"],
         "duplicates": ["duplicates", "--keep-apart", apart],
     }.items():
         assert json.loads(files[f"{name}.json"])["rows"] == rows(*command, HOME)

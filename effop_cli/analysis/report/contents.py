@@ -20,6 +20,7 @@ from effop_cli.analysis.report.tag_map import drawn_tags
 from effop_cli.analysis.spectrum import spectrum
 from effop_cli.analysis.tags.listing import list_tags
 from effop_cli.analysis.tags.related import nearest_tags
+from effop_cli.analysis.tree.parents import tree
 from effop_cli.corpus.tags.files import tag_side_file
 from effop_cli.corpus.tags.pairs import read_pairs
 from effop_cli.effective.similarity import Likeness, tag_likeness
@@ -72,6 +73,7 @@ def report(
         "related": _computed_now(nearest_tags(likeness, (), None)),
         "clusters": tag_clusters(likeness, groups),
         "duplicates": _duplicates(likeness, refused, apart_file),
+        "tree": tree(model),
         "spectrum": _spectrum(model, len(problem.tags), options),
     }
     data = PageData(likeness)
@@ -81,7 +83,7 @@ def report(
         "clusters": tag_labels(problem, groups.numbers),
         "tags": data.tags(groups.numbers, results["related"]),
         "merges": data.merges(results["duplicates"]),
-        "tree": [],
+        "tree": list(results["tree"]),
         "documents": data.previews.rows,
         "drawn": drawn_tags(likeness, groups.numbers),
         "spectrum": list(results["spectrum"]),
@@ -107,7 +109,7 @@ def _duplicates(likeness: Likeness, refused: list[tuple[str, str]], path: str | 
     lookup = likeness.operator.problem.matrix.lookup
     refused_tags = {frozenset(map(lookup, pair)) for pair in refused}
     found = merge_candidates(likeness, _MOST_CANDIDATES, refused_tags, path)
-    top = max(found.summary.get("plausible", 0), _USUAL_CANDIDATES)
+    top = max(found.summary["plausible"], _USUAL_CANDIDATES)
     rows = list(islice(found.tuples(), top))
     settings = {**found.settings, "top": top}
     return replace(found, blocks=lambda: [rows], most_rows=len(rows), settings=settings)

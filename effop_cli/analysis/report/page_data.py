@@ -41,7 +41,7 @@ class PageData:
         ]
 
     def merges(self, duplicates: Result) -> list[Entry]:
-        rows = list(duplicates)[: duplicates.summary.get("plausible")]
+        rows = list(duplicates)[: duplicates.summary["plausible"]]
         pairs = [(self._place_of[row["tag"]], self._place_of[row["other"]]) for row in rows]
         linking_words = self._words.linking_words(np.array(pairs))
         return [

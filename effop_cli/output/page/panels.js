@@ -34,6 +34,10 @@ function overviewPanel() {
   ];
 }
 
+function parentGuess({ parent, score, reasons }) {
+  return [parentLink(parent), " ", html.small(`${percent(score)}: ${reasons.join("; ")}`)];
+}
+
 function tagPanel(tag) {
   const fact = (term, value) => [html.dt(term), html.dd(value)];
   const twins = candidates
@@ -48,14 +52,9 @@ function tagPanel(tag) {
       fact("Cluster", tag.cluster ? clusterLink(tag.cluster) : "None, as its text says too little"),
       tag.words.length > 0 && fact("Typical words", tag.words.join(", ")),
       tag.spellings.length > 0 && fact("Also written", tag.spellings.join(", ")),
-      tag.branch &&
-        fact("Part of", [
-          parentLink(tag.branch.parent),
-          " ",
-          html.small(sentence(tag.branch.reasons)),
-        ]),
-      tag.children.length > 0 && fact("Includes", chipList(tag.children, CHIPS_IN_PANEL)),
-      twins.length > 0 && fact("Might merge with", html.div({ class: "chips" }, twins)),
+      tag.branch && fact("May be part of", parentGuess(tag.branch)),
+      tag.children.length > 0 && fact("May include", chipList(tag.children, CHIPS_IN_PANEL)),
+      twins.length > 0 && fact("May merge with", html.div({ class: "chips" }, twins)),
     ),
     part("Related tags", neighbourTable(tag)),
     part("Typical documents", documentList(tag.examples)),

@@ -100,7 +100,7 @@ def test_the_tree_nests_tags_under_their_parents(visit, home):
     assert page.locator("#tree-cards h3").all_text_contents() == ["bread 8 documents", "drinks "]
     assert page.locator(".tree .tree li").all_text_contents() == ["pizza 70%"]
     page.click(".tree >> text=sourdough")
-    assert page.text_content("dt:text('Part of') + dd") == "bread Given."
+    assert page.text_content("dt:text('part of') + dd") == "bread 70%: given"
 
 
 def test_search_overlooks_hyphens_and_accents_and_counts_its_matches(visit, crowded):

@@ -125,7 +125,7 @@ def test_decisions_survive_a_reload_and_download_as_files(visit, plain):
     assert cells_of(downloaded(page, "aliases.csv")) == merges
 
     corpus = str(plain.parent / "my posts.jsonl")
-    preview, edit, again = map(shlex.split, page.locator("code").all_text_contents())
+    preview, edit, again = map(shlex.split, page.locator(".command code").all_text_contents())
     assert preview == ["effop", "apply", corpus, "--alias", "aliases.csv"]
     assert edit == [*preview, "--write"]
     assert again == ["effop", "report", corpus, "--keep-apart", "apart.csv", "-o", "report/"]
