@@ -34,7 +34,7 @@ const svg = elementMakers("http://www.w3.org/2000/svg");
 const note = (...children) => html.p({ class: "note" }, children);
 const bar = (share) => html.meter({ value: share, "aria-hidden": true });
 const number = (value) => value.toLocaleString("en");
-const percent = (chance) => `${Math.floor(100 * chance)}%`; // so that only what is sure is 100%
+const percent = (chance) => `${Math.round(100 * chance)}%`;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sentence = (phrases) => `${phrases.join("; ").replace(/^[a-z]/, (c) => c.toUpperCase())}.`;
 
