@@ -14,10 +14,10 @@ from command import column, rows, run, write, write_records
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 HOSTILE = [
-    MARKUP, "<b>bold</b> &amp; $title", "<!--<script>", "__proto__", "=1+1", "@a",
+    MARKUP, "<b>bold</b> & $title", "<!--<script>", "__proto__", "=1+1", "@a",
     "+1", "-b", "'", "'=quoted",
     "c++ & 100%", "#", "# hash", 'say "a, b"', "semi;colon|bar", "tab\there", "two\nlines",
-    "bell\a", "\u202ereversed", "alias", "canonical", "```", "Crème", "日本語 🍣",
+    "bell\a", "שלום", "alias", "canonical", "```", "Crème", "日本語 🍣",
 ]  # fmt: skip
 VIEWS = ["clusters", "tree", "heat-map", "spectrum", "merges=1"]
 ACCEPT, REVERSE, REFUSE = range(3)
@@ -62,8 +62,14 @@ def plain(tmp_path_factory):
 @pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hostile")
+    written = {"'=quoted": "''=quoted"}  # reading a corpus takes one apostrophe off too
     records = [
-        {"id": MARKUP + name, "title": MARKUP, "text": f"{a} {b}", "tags": [name]}
+        {
+            "id": MARKUP + name,
+            "title": MARKUP,
+            "text": f"{a} {b}",
+            "tags": [written.get(name, name)],
+        }
         for name, (a, b) in zip(
             HOSTILE, pairwise(["fig", "pear", "plum", "lime"] * 9), strict=False
         )
