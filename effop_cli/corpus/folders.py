@@ -13,8 +13,6 @@ from effop_cli.corpus.formats import is_corpus_file
 from effop_cli.corpus.vaults import is_logseq_own_folder
 
 TAG_FILE_NAMES = ("tags.csv", "tags.tsv", "tags.json")
-# These serve only where there is none of those above, which may have been saved from them.
-BINARY_TAG_FILE_NAMES = ("tags.xlsx", "tags.parquet")
 
 
 class Listing(NamedTuple):
@@ -74,7 +72,7 @@ def list_folder(root: str, exclude: Sequence[str]) -> Listing:
                     listing.files.append((relative, entry.path))
                 else:
                     listing.failures.append(f"{entry.path} is a broken link, or not a plain file.")
-            elif relative.lower() not in (*TAG_FILE_NAMES, *BINARY_TAG_FILE_NAMES):
+            elif relative.lower() not in TAG_FILE_NAMES:
                 listing.other_types[Path(entry.name).suffix.lower() or "no suffix"] += 1
     listing.files.sort()
     return listing

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from effop_cli.atomic import folder_kind
-from effop_cli.corpus.folders import BINARY_TAG_FILE_NAMES, TAG_FILE_NAMES
+from effop_cli.corpus.folders import TAG_FILE_NAMES
 from effop_cli.corpus.formats.interface import InMemory
 from effop_cli.corpus.text_files import STANDARD_INPUT
 from effop_cli.errors import InputError, UsageError, listed
@@ -45,12 +45,7 @@ def default_tag_files(corpus: Sequence[str], several: bool = False) -> dict[str,
             continue
         path = Path(source)
         beside = path.parent if path.name not in ("", "..") else path / ".."
-        candidates = (
-            _files_named(path, TAG_FILE_NAMES)
-            or _files_named(beside, TAG_FILE_NAMES)
-            or tag_files_in(path)
-            or tag_files_in(beside)
-        )
+        candidates = tag_files_in(path) or tag_files_in(beside)
         candidates = [c for c in candidates if not any(same_file(c, other) for other in corpus)]
         if len(candidates) > 1 and not several:
             raise InputError(f"Found the tag files {listed(candidates)}. Choose one with `tags`.")
@@ -66,12 +61,8 @@ def same_file(one: str | Path, other: str | Path) -> bool:
 
 
 def tag_files_in(folder: Path) -> list[str]:
-    return _files_named(folder, TAG_FILE_NAMES) or _files_named(folder, BINARY_TAG_FILE_NAMES)
-
-
-def _files_named(folder: Path, names: Sequence[str]) -> list[str]:
     try:
-        named = [folder / name for name in os.listdir(folder) if name.lower() in names]
+        named = [folder / name for name in os.listdir(folder) if name.lower() in TAG_FILE_NAMES]
     except OSError:
         return []
     return sorted(str(path) for path in named if path.is_file() and not _is_own_result(path))

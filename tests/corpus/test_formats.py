@@ -166,12 +166,11 @@ def test_each_format_serves_as_a_tag_file():
         tags_from(workbook(marks=marks, more=marks[:2]))
 
 
-def test_a_tag_workbook_yields_to_a_table_saved_from_it():
+def test_a_workbook_in_a_folder_is_read_only_when_it_is_named():
     write("corpus/a.txt", "fig")
     workbook("corpus/tags.xlsx", tags=[["a.txt", "x"]])
-    assert effop_cli.load("corpus").tags.matrix.names == ["x"]
-    write("corpus/tags.csv", "a.txt,y")
-    assert effop_cli.load("corpus").tags.matrix.names == ["y"]
+    assert effop_cli.load("corpus").tags.matrix.names == []
+    assert effop_cli.load("corpus", tags="corpus/tags.xlsx").tags.matrix.names == ["x"]
 
 
 @pytest.mark.parametrize(("module", "extra"), [("pyarrow", "parquet"), ("openpyxl", "excel")])

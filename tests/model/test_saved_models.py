@@ -85,7 +85,8 @@ def test_a_model_is_plain_arrays_and_is_replaced_whole(model):
     run("fit", HOME, "-o", model, "--rank", 3)
     assert len(rows("lsa", model)) == 3
     assert {p.name for p in model.iterdir()} == {".effop-output", "arrays-2", "effop-model.json"}
-    assert all(np.load(p, allow_pickle=False).size for p in model.glob("arrays-2/*"))
+    kinds = {np.load(path, allow_pickle=False).dtype.kind for path in model.glob("arrays-2/*")}
+    assert {"f", "i"} <= kinds <= set("biuf")
 
 
 @pytest.mark.parametrize("moves", [0, 1, 2])
