@@ -3,6 +3,7 @@
 Usage: python tagging_priors.py [--encoder]; the flag learns the weights that go with an encoder.
 
 None of these corpora is one that suggestions.py, audit.py or quality.py scores the weights on.
+The later models are given the odds of the first, so run this twice after changing its features.
 """
 
 import json

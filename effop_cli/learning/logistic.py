@@ -25,14 +25,14 @@ def learned_weights(
     """Fit a weight for each named feature. One that `prior` does not name starts from 0."""
     start = np.array([prior.get(name, 0.0) for name in features])
     table = np.column_stack(list(features.values())).astype(float)
-    return dict(zip(features, fitted_weights(table, labels, start, spread).tolist(), strict=True))
+    return dict(zip(features, _most_probable(table, labels, start, spread).tolist(), strict=True))
 
 
 def joined(parts: Sequence[Features]) -> Features:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def fitted_weights(features: Array, labels: Array, prior: Array, spread: float) -> Array:
+def _most_probable(features: Array, labels: Array, prior: Array, spread: float) -> Array:
     """Return the most probable weights, given a normal of width `spread` about `prior`."""
 
     def loss(weights: Array) -> float:

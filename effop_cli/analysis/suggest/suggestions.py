@@ -94,6 +94,14 @@ def _suggestions(
 ) -> Result:
     names, min_score = model.tags.matrix.names, chosen["min_score"]
     wanted, floor = rows_wanted(chosen["top"], len(names)), min_score or -math.inf
+    notes = ["A score is the chance that the tag is right. --evaluate checks that on your tags."]
+    if background := [names[tag] for tag in np.flatnonzero(suggester.is_background)]:
+        notes.append(f"Not put first, as most documents have it anyway: {listed(background)}.")
+    layout = (
+        _line_for_each_tag(asked, notes)
+        if is_one_text
+        else _line_for_each_document(asked, min_score, notes)
+    )
     is_blank = asked.documents.is_blank
     if is_blank.any():
         blank = [asked.ids[doc] for doc in np.flatnonzero(is_blank)]
@@ -108,22 +116,13 @@ def _suggestions(
                 (asked.ids[doc], names[tag], score) for doc, tag, score in found if score >= floor
             ]
 
-    notes = ["A score is the chance that the tag is right. --evaluate checks that on your tags."]
-    if background := [names[tag] for tag in np.flatnonzero(suggester.is_background)]:
-        notes.append(
-            f"Never first, as most documents have it whatever they say: {listed(background)}."
-        )
-    if is_one_text:
-        layout = Layout(
-            title=f"Suggested tags for {listed(asked.ids or [''])}",
-            omit=("doc",),
-            notes=tuple(notes),
-            empty="No suggestions.",
-        )
-    else:
-        layout = _line_for_each_document(asked, min_score, notes)
     stream, summary = (blocks, len(asked.ids) * wanted), {"scored": len(asked.ids)}
     return answer(model, "suggest", _COLUMNS, stream, layout, chosen, summary)
+
+
+def _line_for_each_tag(asked: Asked, notes: list[str]) -> Layout:
+    title = f"Suggested tags for {listed(asked.ids)}"
+    return Layout(title=title, omit=("doc",), notes=tuple(notes), empty="No suggestions.")
 
 
 def _line_for_each_document(asked: Asked, min_score: float | None, notes: list[str]) -> Layout:

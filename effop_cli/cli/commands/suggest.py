@@ -13,7 +13,7 @@ from effop_cli.settings.checks import refuse_given
 
 @command(
     "effop suggest corpus/ --top 3",
-    'effop suggest corpus/ --text "My chain keeps slipping"',
+    'effop suggest corpus/ --text "Why is my espresso sour?"',
     "effop suggest corpus/ --evaluate",
 )
 @options.new_corpus("Suggest tags for the documents of this other corpus.")
