@@ -106,10 +106,10 @@ class CorpusTags(WrittenTags):
             self._rows[row.source].append((self.names.ids[row.id], row))
         for doc, document in enumerate(self.survey.documents):
             self._add(document.source, ((doc, tag) for tag in self.survey.tags[doc]))
-        self._own_count = sum(map(bool, self.survey.tags))
-        served = {tags.tags: list(paths)} if tags.tags else default_tag_files(paths)
-        self._served = served
-        for path in served:
+        self._tagged_in_place = sum(map(bool, self.survey.tags))
+        # For each tag file, the paths of the corpus that it serves.
+        self._served = {tags.tags: list(paths)} if tags.tags else default_tag_files(paths)
+        for path in self._served:
             file = replace(self.file(path), content=(replaced or {}).get(os.path.realpath(path)))
             matched = read_tag_file(file, self.names, self._prefixes(path), tags, listener)
             self._add(path, matched.pairs)
@@ -137,9 +137,10 @@ class CorpusTags(WrittenTags):
         tag_files = [path for path in self._served if self._serves(path, document)]
         if known := [path for path in tag_files if path in places]:
             return known[0]
-        found = format_of(document.source)
-        has_no_header = self.tags.tags or folder_tags or (found and found.name == "text")
-        if tag_files and (has_no_header or len(self.by_source[tag_files[0]]) >= self._own_count):
+        has_no_header = self.tags.tags or folder_tags or _kind(document.source) == "text"
+        if tag_files and (
+            has_no_header or len(self.by_source[tag_files[0]]) >= self._tagged_in_place
+        ):
             return tag_files[0]
         return document.source
 
@@ -174,10 +175,8 @@ class CorpusTags(WrittenTags):
         return [self.survey.prefixes[path] for path in self._served[tag_file]]
 
     def _serves(self, tag_file: str, document: Document) -> bool:
-        folders = (os.path.join(path, "") for path in self._served[tag_file])
-        return len(self._served) == 1 or os.path.join(document.source, "").startswith(
-            tuple(folders)
-        )
+        folders = tuple(os.path.join(path, "") for path in self._served[tag_file])
+        return len(self._served) == 1 or os.path.join(document.source, "").startswith(folders)
 
 
 def _kind(source: str) -> str:

@@ -121,4 +121,4 @@ def _editor(corpus: CorpusTags, source: str) -> Editor:
         return page_splices
     if found and found.name in _RECORD_EDITORS:
         return _RECORD_EDITORS[found.name]
-    raise Uneditable("it is not a file of text")
+    raise Uneditable("it is not a file of text on the disk")

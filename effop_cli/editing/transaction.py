@@ -45,9 +45,8 @@ def write_all(edits: Sequence[FileEdit], journal: Journal) -> None:
             if isinstance(failure, InputError):
                 raise InputError(f"{failure} {outcome}") from failure
             raise
-        with suppress(
-            OSError, InputError
-        ):  # the write has succeeded, whatever becomes of older records
+        # The write has succeeded, whatever becomes of the older records.
+        with suppress(OSError, InputError):
             for each in earlier:
                 each.discard()
 

@@ -13,7 +13,9 @@ import pytest
 import effop_cli
 from command import HOME, NOTES, answer, error, rows, run, snapshot, tags_by_doc, write
 from effop_cli.editing import file_edits
+from effop_cli.editing.formats import pages
 from effop_cli.editing.splices import Splice
+from effop_cli.editing.tag_lists import retagged
 
 MERGE = ("--alias", "aliases.csv")
 
@@ -244,3 +246,13 @@ def test_a_string_that_other_edits_would_tip_becomes_a_list():
     write("x.csv", "b,milk,remove")
     assert "become a list" in answer("apply", "site", "--changes", "x.csv", "--write")["said"]
     assert Path("site/a.md").read_text() == '---\ntags: ["tea", "milk"]\n---\n'
+
+
+@pytest.mark.parametrize("slip", [Splice(4, 4, "draft: true\n"), Splice(40, 41, "")])
+def test_an_edit_that_strays_from_the_tags_is_never_written(monkeypatch, slip):
+    def straying(lists, change):
+        splices, homeless = retagged(lists, change)
+        return [*splices, slip], homeless
+
+    monkeypatch.setattr(pages, "retagged", straying)
+    assert "a.md: the edit would change more than its tags" in refusal("posts", *MERGE)

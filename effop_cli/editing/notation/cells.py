@@ -120,7 +120,8 @@ class FileCells:
 
     def __init__(self, cells: Collection[str], given: str | None) -> None:
         self._given, self._separator = given, file_separator(cells, given)
-        self._are_lists = any(cell.startswith("[") and cell.endswith("]") for cell in cells)
+        examples = (cell for cell in sorted(cells) if read_cell(cell, self._separator).tags)
+        self._example = next(examples, "")
         separator = self._separator or ";"
         is_padded = any(f"{separator} " in cell for cell in cells)
         self._gap = f"{separator} " if is_padded and separator.strip() else separator
@@ -130,9 +131,13 @@ class FileCells:
         cell = read_cell(value, self._separator)
 
         def rewrite(outcomes: Sequence[str | None], added: Sequence[str]) -> list[Splice]:
-            edited = edited_cell(value, cell, outcomes, added, self._gap, self._read)
-            wants_list = self._are_lists and not (self._separator or value.strip())
-            if edited is None or wants_list:  # a list in brackets can hold any name
+            if value.strip() or self._separator:
+                edited = edited_cell(value, cell, outcomes, added, self._gap, self._read)
+            else:  # an empty cell takes the notation of another, such as <a><b>
+                other = self._read(self._example)
+                gone = [None] * len(other.tags)
+                edited = edited_cell(self._example, other, gone, added, self._gap, self._read)
+            if edited is None:  # a list in brackets can hold any name
                 names = [*filter(None, outcomes), *added]
                 edited = json.dumps(names, ensure_ascii=False)
                 if self._read(edited).names != names:
