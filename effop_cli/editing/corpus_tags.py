@@ -106,7 +106,7 @@ class CorpusTags(WrittenTags):
             self._rows[row.source].append((self.names.ids[row.id], row))
         for doc, document in enumerate(self.survey.documents):
             self._add(document.source, ((doc, tag) for tag in self.survey.tags[doc]))
-        self._tagged_in_place = sum(map(bool, self.survey.tags))
+        self._self_tagged = sum(map(bool, self.survey.tags))
         # For each tag file, the paths of the corpus that it serves.
         self._served = {tags.tags: list(paths)} if tags.tags else default_tag_files(paths)
         for path in self._served:
@@ -138,9 +138,7 @@ class CorpusTags(WrittenTags):
         if known := [path for path in tag_files if path in places]:
             return known[0]
         has_no_header = self.tags.tags or folder_tags or _kind(document.source) == "text"
-        if tag_files and (
-            has_no_header or len(self.by_source[tag_files[0]]) >= self._tagged_in_place
-        ):
+        if tag_files and (has_no_header or len(self.by_source[tag_files[0]]) >= self._self_tagged):
             return tag_files[0]
         return document.source
 

@@ -66,13 +66,17 @@ def test_only_the_edited_files_are_replaced():
     assert Path("posts/b.md").read_text() == post("bike, bicycle")
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "json"])
-def test_changes_are_taken_as_audit_and_suggest_write_them(suffix):
+def test_changes_are_taken_as_audit_and_suggest_write_them():
     shutil.copytree(HOME, "home")
     with effop_cli.load("home") as model:
-        effop_cli.write(effop_cli.audit(model, top=1), f"found.{suffix}")
-        effop_cli.write(effop_cli.suggest(model, top=1), f"new.{suffix}")
-    run("apply", "home", "--changes", f"found.{suffix}", "--changes", f"new.{suffix}", "--write")
+        results = {"found": effop_cli.audit(model, top=1), "new": effop_cli.suggest(model, top=1)}
+        expected = list(effop_cli.apply("home", changes=list(results.values())))
+        for suffix in ("csv", "tsv", "json"):
+            for name, result in results.items():
+                effop_cli.write(result, f"{name}.{suffix}")
+            files = ("--changes", f"found.{suffix}", "--changes", f"new.{suffix}")
+            assert rows("apply", "home", *files) == expected
+    run("apply", "home", *files, "--write")
     tags = tags_by_doc("home")
     assert "tea" not in tags["replacing-a-worn-chain-and-cassette.txt"]
     assert tags["starter-smells-of-nail-varnish.txt"] == {"sourdough"}

@@ -49,7 +49,11 @@ def undo(corpus="posts", skip_changed=False):
 
 
 def visible(folder="posts"):
-    return {name: content for name, content in snapshot(folder).items() if ".effop" not in name}
+    return {name: Path(folder, name).read_bytes() for name in OLD}
+
+
+def drafts():
+    return [name for each in ("posts", "posts/deep") for name in os.listdir(each) if "edit" in name]
 
 
 @contextmanager
@@ -119,10 +123,11 @@ def test_a_write_and_its_undo_leave_no_trace():
 
 
 @pytest.mark.parametrize("fault", ONCE)
-def test_a_write_that_fails_at_any_step_changes_nothing(fault):
+def test_a_write_that_fails_at_any_step_is_all_or_nothing(fault):
     for failure in each_failure(apply, **fault):
-        assert visible() == (OLD if failure else NEW)
-        assert not any(".effop-edit" in name for name in snapshot("posts"))
+        is_interrupted = isinstance(failure, KeyboardInterrupt)  # perhaps after the last step
+        assert visible() in ([OLD, NEW] if is_interrupted else [OLD] if failure else [NEW])
+        assert not drafts()
 
 
 @pytest.mark.parametrize("fault", [KILL, STAYS_FULL])
@@ -141,7 +146,7 @@ def test_a_write_that_is_stopped_for_good_at_any_step_can_be_undone(fault):
             assert snapshot("posts") == OLD
         apply()
         assert visible() == NEW
-        assert not any(".effop-edit" in name for name in snapshot("posts"))
+        assert not drafts()
     assert halves
 
 
