@@ -96,6 +96,8 @@ def _sheet_rows(file: TextFile, listener: Listener) -> Iterator[tuple[str, Mappi
         return has_header + sum(len(row.cells) > 1 for row in rows) / (len(rows) + 1)
 
     rows = [row for row in best_sheet(file, score, listener).rows if not is_comment(row)]
+    if not rows:  # as a failed export or a failed command before a pipe leaves it
+        listener.warning(f"There is not even a header in {file.name}, so it changes nothing.")
     header = next(filter(_is_header, rows[:HEADER_WITHIN]), None)
     if header:
         headings = [folded(cell) for cell in header.cells]

@@ -1,5 +1,6 @@
 """From the rules and the single changes, to what is to happen to each document in each file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -13,6 +14,8 @@ from effop_cli.results import Listener
 
 # For each file, the change to each of its documents that has one.
 Plan = dict[str, dict[int, Change]]
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def plan_changes(
@@ -49,6 +52,11 @@ def _requests_by_document(
     for request in requests:
         doc = _document(request, names)
         tag = next(filter(rules.knows, _readings(request.tag)), unguarded(request.tag))
+        if request.adds and _CONTROL.search(tag) and not rules.knows(tag):
+            raise InputError(
+                f"{request.where}: the tag {listed([tag])} holds a line break or another control"
+                " character. Write one plain tag to a row."
+            )
         first = earlier.setdefault((doc, rules.key_of(tag)), request)
         if first.adds != request.adds:
             raise InputError(

@@ -110,6 +110,7 @@ def test_names_that_effop_guarded_are_read_back():
         ("doc,tag,action\na,tea,", "'' is not one of"),
         ("doc,tag\na,", "needs a doc and a tag"),
         ("doc,tag\na,tea,milk", "one tag to a row"),
+        ('doc,tag\na,"tea\nmilk"', "line break"),
         ("doc,tags\na,tea;milk", "no list of changes"),
         ("a,bike,add\na,bicycle,remove", "x.csv:1 and x.csv:2 disagree"),
         (b"a,caf\xe9", "Save it as UTF-8."),
