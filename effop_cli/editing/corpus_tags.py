@@ -138,7 +138,8 @@ class CorpusTags(WrittenTags):
         if known := [path for path in tag_files if path in places]:
             return known[0]
         has_no_header = self.tags.tags or folder_tags or _kind(document.source) == "text"
-        if tag_files and (has_no_header or len(self.by_source[tag_files[0]]) >= self._self_tagged):
+        is_usual = any(len(self.by_source[path]) >= self._self_tagged for path in tag_files)
+        if tag_files and (has_no_header or is_usual):
             return tag_files[0]
         return document.source
 

@@ -121,6 +121,7 @@ def test_json_lines(before, add, after):
     ('1,x,"a, salt &amp; b\\, c, old"', "", '1,x,"a, salt &amp; b\\, c, new"'),
     ('1,x,"a, odd"', "", '1,x,"a, x: y\\, \'z\'"'),
     ("1,x", "a", "1,x,a"),
+    ("1,x,#a #b", ["#c"], "1,x,#a #b #c"),
     ("1,x,\n2,x,<c><d>", "ab", "1,x,<a><b>\n2,x,<c><d>"),
     ("1,x,a\n1,,twin\n", "", "1,x,a\n1,,\n"),
 ])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 
 from effop_cli.corpus.documents import composed
@@ -19,7 +19,7 @@ _SEPARATOR = re.compile("[,;|]")
 def wrapped_like(name: str, like: str) -> str:
     """Give a name the `#` or `[[ ]]` of a tag as it is written."""
     for opening, closing in _WRAPPINGS:
-        if like.startswith(opening) and like.endswith(closing):
+        if like.startswith(opening) and like.endswith(closing) and not name.startswith(opening):
             return f"{opening}{name}{closing}"
     return name
 
@@ -67,9 +67,8 @@ def _rebuilt(
     bounds = cell.elements
     if not bounds:
         brackets = value.strip() if cell.style == "bracketed" else ""
-        return (
-            brackets[:1] + (", " if brackets else gap).join(map(new_element, added)) + brackets[-1:]
-        )
+        elements = (", " if brackets else gap).join(map(new_element, added))
+        return brackets[:1] + elements + brackets[-1:]
     gaps = [value[left[1] : right[0]] for left, right in pairwise(bounds)]
     usual = {"bracketed": ", ", "angled": "", "hashtags": " "}.get(cell.style, gap)
     gaps.append(gaps[-1] if gaps else usual)
@@ -78,13 +77,8 @@ def _rebuilt(
     head, tail = value[: bounds[0][0]], value[bounds[-1][1] :]
     if not parts:
         return head.strip()[:1] + tail.strip()[-1:] if cell.style == "bracketed" else ""
-    return head + "".join(_joined(parts)) + tail
-
-
-def _joined(parts: Sequence[tuple[str, str]]) -> Iterator[str]:
-    for element, gap_after in parts[:-1]:
-        yield element + gap_after
-    yield parts[-1][0]
+    *earlier, (last, _) = parts
+    return head + "".join(written + gap_after for written, gap_after in earlier) + last + tail
 
 
 def named_like(written: str, before_name: str) -> str:
