@@ -70,6 +70,7 @@ def test_changes_are_taken_as_audit_and_suggest_write_them():
     shutil.copytree(HOME, "home")
     with effop_cli.load("home") as model:
         results = {"found": effop_cli.audit(model, top=1), "new": effop_cli.suggest(model, top=1)}
+        proposed = [row for result in results.values() for row in result]
         expected = list(effop_cli.apply("home", changes=list(results.values())))
         for suffix in ("csv", "tsv", "json"):
             for name, result in results.items():
@@ -78,8 +79,9 @@ def test_changes_are_taken_as_audit_and_suggest_write_them():
             assert rows("apply", "home", *files) == expected
     run("apply", "home", *files, "--write")
     tags = tags_by_doc("home")
-    assert "tea" not in tags["replacing-a-worn-chain-and-cassette.txt"]
-    assert tags["starter-smells-of-nail-varnish.txt"] == {"sourdough"}
+    assert {row.get("verdict") for row in proposed} == {"missing", "wrong", None}
+    for row in proposed:
+        assert (row["tag"] in tags.get(row["doc"], ())) == (row.get("verdict") != "wrong")
 
 
 @pytest.mark.parametrize(
