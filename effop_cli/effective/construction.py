@@ -9,7 +9,6 @@ from effop_cli.effective.operator import TagOperator
 from effop_cli.effective.problem import TagProblem
 from effop_cli.effective.selection import TagSelection, select_tags
 from effop_cli.errors import UsageError
-from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.linalg.arrays import Array
 from effop_cli.model.model import Model
 from effop_cli.settings.checks import refuse_given
@@ -35,11 +34,9 @@ class Construction(ABC):
         """The option that chooses this construction, for messages."""
         return f"`method='{self.settings.method}'`"
 
-    def problem(
-        self, model: Model, tol: float | None = None, matrix: TagMatrix | None = None
-    ) -> TagProblem:
+    def problem(self, model: Model, tol: float | None = None) -> TagProblem:
         """Pose the problem for the model's tags. `tol` serves where the settings give none."""
-        settings, matrix = self.settings, matrix or model.require_tags()
+        settings, matrix = self.settings, model.require_tags()
         tol = settings.tol or tol or model.text.default_tol
         selection = select_tags(matrix, settings, model.listener)
         return TagProblem(

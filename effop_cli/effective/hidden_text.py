@@ -84,10 +84,6 @@ class HiddenText:
         return np.asarray((members @ lengths > 0) & (reach > floor))
 
     @property
-    def doc_lengths(self) -> Array:
-        return self.block.doc_lengths
-
-    @property
     def _is_small(self) -> bool:
         return min(self.block.shape) <= limits.SMALL_SIDE
 
