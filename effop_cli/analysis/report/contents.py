@@ -1,6 +1,7 @@
 """`report`: the main results about the tags, each computed once, and the page's data."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -29,6 +30,7 @@ from effop_cli.results import Report, Result
 from effop_cli.settings import StrPath
 from effop_cli.settings.solver import ResolventOptions, solver_settings
 
+_STAGE = "Making the report"
 _USUAL_CANDIDATES = 50
 _MOST_CANDIDATES = 500  # more than anyone reviews at one sitting
 _MOST_TAGS_FOR_WHOLE_SPECTRUM = 1000  # its cost grows with the cube of the tags
@@ -68,14 +70,18 @@ def report(
     refused = _refused_pairs(model, apart_file)
     likeness = tag_likeness(model, settings)
     groups, problem = tag_groups(likeness, None), likeness.operator.problem
-    results = {
-        "tag-list": list_tags(model),
-        "related": _computed_now(nearest_tags(likeness, (), None)),
-        "clusters": tag_clusters(likeness, groups),
-        "duplicates": _duplicates(likeness, refused, apart_file),
-        "tree": tree(model),
-        "spectrum": _spectrum(model, len(problem.tags), options),
+    steps: dict[str, Callable[[], Result]] = {
+        "tag-list": lambda: list_tags(model),
+        "related": lambda: nearest_tags(likeness, (), None),
+        "clusters": lambda: tag_clusters(likeness, groups),
+        "duplicates": lambda: _duplicates(likeness, refused, apart_file),
+        "tree": lambda: tree(model),
+        "spectrum": lambda: _spectrum(model, len(problem.tags), options),
     }
+    results: dict[str, Result] = {}
+    for name, compute in steps.items():
+        model.listener.progress(_STAGE, len(results), len(steps))
+        results[name] = _computed_now(compute())
     data = PageData(likeness)
     page = {
         "title": title or _collection_name(model),
@@ -91,6 +97,7 @@ def report(
         "keep_apart": keep_apart_step(model, refused, {"title": title, **options}),
         "file_encoding": file_encoding(model, refused),
     }
+    model.listener.progress(_STAGE, len(steps), len(steps))
     return Report(results, page)
 
 
