@@ -111,6 +111,8 @@ def _respelling(short: str, long: str, long_words: Sequence[str]) -> Kind:
         return Kind.SLIP
     if len(long_words) > 1 and _spells_from_starts(short, long_words):
         return Kind.INITIALS
+    if long.removesuffix("s").endswith(short):  # cake is not short for cupcakes
+        return Kind.UNLINKED
     if long.startswith(short):
         is_clipped = len(short) >= _SHORTEST_CLIPPING and len(long_words) == 1
         return Kind.CLIPPED if is_clipped else Kind.UNLINKED

@@ -54,7 +54,7 @@ def _trust_in_use(evidence: MergeEvidence) -> Array:
     names = evidence.names
     beyond_chance = np.maximum(names.letters_alike - _LETTERS_ALIKE_BY_CHANCE, 0)
     support = np.select(
-        [names.are(Kind.UNLINKED), ~names.are(*APART, *EXTENDED)],
+        [names.are(Kind.UNLINKED), ~names.are(*APART, *EXTENDED, Kind.CONTRACTED)],
         [_LOG_ODDS_OF_LETTERS * beyond_chance, _LOG_ODDS_OF_A_LINK],
     )
     documents = evidence.tags.sizes[evidence.rare]

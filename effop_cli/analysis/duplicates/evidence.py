@@ -110,6 +110,7 @@ class MergeEvidence:
         )
         # Where editors keep the tags, there are no one-offs, and a tag in use is there on purpose.
         tidiness = np.mean(tags.sizes > 1)
+        yield "doubtful: log rare size, if tidy", doubtful * np.log(tags.sizes[rare]) * tidiness
         may_differ = are(*EXTENDED, *APART)
         yield "extended or apart: log rare size", may_differ * np.log(tags.sizes[rare])
         yield (

@@ -39,6 +39,7 @@ class ExtraWords:
     def narrows(self) -> Array:
         """Whether the word adds something that the shorter tag's documents do not say anyway."""
         is_implied = self._use_in_short * reciprocal(self._use_in_long) >= _IMPLIED
+        is_implied &= self._tags.sizes[self._short] > self._tags.sizes[self._long]
         return self._for_all_pairs(~is_implied & ~self._is_glued).astype(bool)
 
     def features(self) -> Features:

@@ -90,7 +90,9 @@ class ParentEvidence:
         neighbours = self._neighbours
         yield "text against best", self.text_against_best
         yield "log times more focused", np.maximum(np.log(focus[parent] / focus[child]), 0)
-        nearness = row_dots(neighbours, neighbours.T.tocsr(), child, parent)
+        # A neighbour is at least as near to itself as to any other tag.
+        with_itself = neighbours + sparse.diags_array(neighbours.max(axis=1).toarray().ravel())
+        nearness = row_dots(neighbours, with_itself.T.tocsr(), child, parent)
         highest = np.zeros(len(self.tags))
         np.maximum.at(highest, child, nearness)
         yield "near the neighbours", np.sqrt(nearness * reciprocal(highest)[child])
