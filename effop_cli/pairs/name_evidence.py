@@ -18,7 +18,6 @@ APART = (Kind.OTHER_NUMBER, Kind.SIBLINGS, Kind.UNLINKED)
 
 _NAMES_FOR_A_KNOWN_WORD = 3  # a word in so many names is recognised where it is glued to another
 _SHORT_NAME = 4  # letters; an s after so few is often no plural, as in ios and news
-_MOST_VOWELS = 2
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
 
 WordTest = Callable[[Sequence[str]], Array]  # whether the documents use each of some phrases
@@ -72,10 +71,6 @@ class NameEvidence:
         yield "abbreviated: log letters kept", self.measure(abbreviated, _log_shorter_length)
         yield "abbreviated: the rarer is spelt out", abbreviated & self.rare_is_longer
         yield "contracted: further words", self.measure(self.are(Kind.CONTRACTED), further_words)
-        yield (
-            "contracted: inner vowels kept",
-            self.measure(self.are(Kind.CONTRACTED), _inner_vowels),
-        )
         alike = self.letters_alike
         yield "extended: letters alike", self.are(*EXTENDED) * alike
         yield "apart: letters alike", (apart & ~self.are_in_a_series) * alike
@@ -131,12 +126,6 @@ def _log_shorter_length(link: Link) -> float:
 def _is_inflected(link: Link) -> float:
     """Peeling and peeled are closer to peel than peeler is."""
     return max(_letters(link), key=len).endswith(("ing", "ed"))
-
-
-def _inner_vowels(link: Link) -> float:
-    """A contraction drops vowels, as jpg does. Cocoa lies within chocolate by chance."""
-    short = min(_letters(link), key=len)
-    return min(sum(letter in "aeiou" for letter in short[1:]), _MOST_VOWELS)
 
 
 def _replaces_letters(link: Link) -> float:
