@@ -50,7 +50,7 @@ class NameEvidence:
         is_lettered = self.measure(
             self.are(Kind.SIBLINGS), lambda link: len(link.left + link.right) == 2
         )
-        return self.are(Kind.OTHER_NUMBER) | is_lettered.astype(bool)
+        return np.asarray(self.are(Kind.OTHER_NUMBER) | is_lettered.astype(bool))
 
     def measure(self, chosen: Array, of_link: Callable[[Link], float]) -> Array:
         """Return a number for the link of each pair that is `chosen`, and 0 for the others."""

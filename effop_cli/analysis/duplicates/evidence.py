@@ -37,7 +37,7 @@ def _possible_abbreviations(tags: TagSet) -> Array:
     """No index finds yml from yaml, but the two start alike, and some document carries both."""
     initials = np.array([name.letters[:1] for name in tags.names])
     a, b = tags.co_tags.together.nonzero()
-    return np.column_stack([a, b])[initials[a] == initials[b]]
+    return np.asarray(np.column_stack([a, b])[initials[a] == initials[b]])
 
 
 def _standing(tags: TagSet) -> Array:
