@@ -106,7 +106,7 @@ def mediated(G, p, shift, damping=0):
     return G[:p, p:] @ inverse @ G[p:, :p]
 
 
-def blend(M, D, members, length=100):
+def blend(M, D, members, length=150):
     """The default similarity, from the mediated and the direct part."""
     counts = members.sum(axis=1)
     evidence = counts / (counts + 0.5) / (unit_diagonal(members @ members.T) ** 4).sum(axis=1)

@@ -14,8 +14,8 @@ from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.gram_matrix import GramMatrix
 from effop_cli.linalg.operators import Sparse
 
-# These were chosen on the `related` benchmark.
-PROFILE_LENGTH = 100
+# These were chosen on the `related` and `clusters` benchmarks.
+PROFILE_LENGTH = 150
 _OWN_WORDS_REMOVED = 0.5  # all of them would leave some tag with no text at all
 _CO_TAG_SHARE = 0.2
 _CO_TAG_PRIOR = 0.02  # keeps a tag that meets almost no other from a confident direction

@@ -19,7 +19,7 @@ from reference import (
     unit_diagonal,
 )
 
-TAGS = 130
+TAGS = 170  # more than a profile keeps
 
 
 @pytest.fixture(params=["dense text", "iterative text"])
