@@ -8,9 +8,30 @@ import numpy as np
 import pytest
 
 import effop_cli
-from command import DATA, HOME, answer, column, error, rows, run, snapshot, tags_by_doc, write
+from command import (
+    DATA,
+    HOME,
+    answer,
+    column,
+    error,
+    rows,
+    run,
+    snapshot,
+    tags_by_doc,
+    write,
+    write_records,
+)
 from effop_cli.model.array_store import ArrayReader
-from reference import Corpus, assert_close, density, eigenpairs, large_corpus, matrix_of, mediated
+from reference import (
+    Corpus,
+    assert_close,
+    density,
+    eigenpairs,
+    large_corpus,
+    matrix_of,
+    mediated,
+    unit,
+)
 
 
 @pytest.fixture
@@ -35,7 +56,7 @@ def test_a_sharded_model_needs_neither_its_corpus_nor_the_solver(as_if_large, mo
     corpus = large_corpus()
     run("fit", corpus.save(), "-o", "model", "--rank", 20)
     Path("corpus.jsonl").unlink()
-    monkeypatch.delattr("effop_cli.model.text_part.top_eigenpairs")
+    monkeypatch.delattr("effop_cli.model.text_part.gram_eigenpairs")
     expected = np.linalg.svd(corpus.text(), compute_uv=False)[:20]
     assert_close(column("singular_value", "lsa", "model"), expected, 1e-3)
     assert column("match", "similar", "model", "--text", corpus.records()[3]["text"])[0] == "d0003"
@@ -104,11 +125,15 @@ def test_a_stop_at_any_step_of_the_swap_leaves_the_old_model(model, monkeypatch,
     assert len(rows("lsa", model)) == 48
 
 
-def test_format_1_still_opens():
-    """The fixture is `effop fit --rank 4` on these counts and tags. Never regenerate it."""
+def fixture_corpus():
+    """Each fixture is `effop fit --rank 4` on these counts and tags. Never regenerate one."""
     saved = np.loadtxt(DATA / "model-1-counts.txt", int)
-    corpus = Corpus(saved[:15], saved[15:].astype(float))
-    model = shutil.copytree(DATA / "model-1", "model")
+    return Corpus(saved[:15], saved[15:].astype(float))
+
+
+@pytest.mark.parametrize("fixture", ["model-1", "model-2"])
+def test_every_released_format_opens(fixture):
+    corpus, model = fixture_corpus(), shutil.copytree(DATA / fixture, "model")
     G = density(*corpus.features())
     assert_close(matrix_of("mediated", model), mediated(G, 5, eigenpairs(G)[0][0]))
     sigma = np.linalg.svd(corpus.text(), compute_uv=False)
@@ -118,6 +143,21 @@ def test_format_1_still_opens():
         == "d0002"
     )
     assert tags_by_doc(model) == {r["id"]: set(r["tags"]) for r in corpus.records() if r["tags"]}
+    assert sorted(column("tag", "suggest", model, "--text", "w0001 w0002")) == corpus.tags
+
+
+def test_a_model_of_format_2_grows():
+    corpus, model = fixture_corpus(), shutil.copytree(DATA / "model-2", "model")
+    run("fit", model, "--add", write_records([corpus.records()[0] | {"id": "copy"}]))
+    grown = Corpus(np.column_stack([corpus.counts, corpus.counts[:, 0]]), corpus.members)
+    sigma = np.linalg.svd(grown.text(), compute_uv=False)
+    assert_close(column("singular_value", "lsa", model), sigma[:4])
+
+
+def test_a_model_of_format_2_keeps_its_vectors():
+    """This fixture was also given, as `--vectors`, each document's first three counts plus 1."""
+    run("export", shutil.copytree(DATA / "model-2-vectors", "model"), "-o", "export")
+    assert_close(np.load("export/vectors.npy"), unit(fixture_corpus().counts[:3].T + 1.0), 1e-6)
 
 
 @pytest.mark.parametrize(
