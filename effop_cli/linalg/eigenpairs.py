@@ -12,6 +12,9 @@ from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, column_norms, precision_
 from effop_cli.linalg.lanczos import OutOfPrecision, OutOfRoom, block_lanczos, residual_scales
 from effop_cli.linalg.operators import Progress, as_dense, ignore_progress
 
+WIDE_BLOCK = 16  # a cache line of float32, which the compiled product takes in one pass
+_NARROW_BLOCK = 4
+
 
 @dataclass(frozen=True)
 class Eigenpairs:
@@ -34,7 +37,7 @@ def top_eigenpairs(
 ) -> Eigenpairs:
     size = operator.shape[0]
     dtype = precision_for(tol)
-    width = 4 if count <= 4 else 16
+    width = _NARROW_BLOCK if count <= _NARROW_BLOCK else WIDE_BLOCK
     while size > max(limits.DENSE_EIGENPAIRS, 4 * count + 8 * width):
         rng = np.random.default_rng(seed)
         try:
@@ -46,11 +49,12 @@ def top_eigenpairs(
         except OutOfPrecision:
             dtype = np.float64
             continue
-        if _longest_repeat(values, tol, dtype) >= width:
+        rounding = 10 * np.finfo(dtype).eps * np.abs(values).max()
+        if longest_repeat(values, tol, rounding) >= width:
             width *= 4  # there may be more copies than a block can find
             continue
         worst = np.argsort(estimates)[-width:]
-        residual = _worst_residual(operator, values, vectors, worst, tol)
+        residual = worst_residual(operator, values, vectors, worst, tol)
         if residual <= tol * 1.01:
             return Eigenpairs(values, with_fixed_signs(vectors), residual)
         if dtype is np.float64:
@@ -61,7 +65,7 @@ def top_eigenpairs(
     values, vectors = dense_eigenpairs(as_dense(operator))
     values, vectors = values[:count], with_fixed_signs(vectors[:, :count].copy())
     last = np.arange(len(values))[-width:]
-    return Eigenpairs(values, vectors, _worst_residual(operator, values, vectors, last, tol))
+    return Eigenpairs(values, vectors, worst_residual(operator, values, vectors, last, tol))
 
 
 def dense_eigenpairs(matrix: Array) -> tuple[Array, Array]:
@@ -90,15 +94,15 @@ def with_fixed_signs(vectors: Array) -> Array:
     return vectors
 
 
-def _worst_residual(
+def worst_residual(
     operator: LinearOperator, values: Array, vectors: Array, chosen: Array, tol: float
 ) -> float:
     scales = residual_scales(values[chosen], float(np.abs(values).max()), tol)
     return float((residual_norms(operator, values[chosen], vectors[:, chosen]) / scales).max())
 
 
-def _longest_repeat(values: Array, tol: float, dtype: type[np.floating]) -> int:
+def longest_repeat(values: Array, tol: float, rounding: float) -> int:
     """Count the copies of the most repeated value, but for the last: its copies are not wanted."""
-    closeness = tol**2 * np.abs(values[1:]) + 10 * np.finfo(dtype).eps * np.abs(values).max()
+    closeness = tol**2 * np.abs(values[1:]) + rounding
     ends = np.flatnonzero(-np.diff(values) > closeness)
     return int(np.diff(ends, prepend=-1).max(initial=0))

@@ -7,7 +7,6 @@ Blocks are (width, n), with vectors as rows: BLAS is fastest on thin blocks that
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.errors import NumericalError
@@ -15,6 +14,8 @@ from effop_cli.linalg.arrays import Array, Precision, column_norms, spans
 from effop_cli.linalg.operators import Progress
 
 _EARLY_VECTORS = 96
+_VECTORS_FOR_EACH_PAIR = 3  # about what it takes to converge, on text
+_LATE_SAVING = 0.5  # the last pairs are already on their way
 
 
 class OutOfRoom(Exception):
@@ -72,10 +73,12 @@ def block_lanczos(
     dtype: Precision,
     rng: np.random.Generator,
     progress: Progress,
+    vectors_for_each: int = _VECTORS_FOR_EACH_PAIR,
 ) -> tuple[Array, Array, Array]:
     """Return values (count,), vectors (n, count) and estimated relative residuals (count,).
 
     An eigenvalue is found at most `width` times, however often it is repeated.
+    `vectors_for_each` pair are expected to be needed, which times the checks for convergence.
     """
     dimension = operator.shape[0]
     basis = _Basis(4 * count + 24 * width, dimension, dtype)
@@ -83,7 +86,8 @@ def block_lanczos(
     below: list[Array] = []
     start = rng.standard_normal((width, dimension), dtype)
     block = previous = _orthonormal(start, basis, 1.0, True, rng).rows
-    norm, next_check = 0.0, 5 * count // 2 + 4 * width
+    expected_size = vectors_for_each * count + 4 * width
+    norm, next_check = 0.0, expected_size - count // 4
     # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
     # So every other block skips the rest, for as long as the drift stays well below `tol`.
     may_skip = dtype is np.float32
@@ -102,7 +106,7 @@ def block_lanczos(
         may_skip = may_skip and drift < tol / 4
         below.append(link)
         if basis.size < next_check:
-            progress(basis.size * count // (3 * count + 4 * width), count)
+            progress(basis.size * count // expected_size, count)
             continue
         values, weights = _ritz_pairs(diagonal, below, count)
         scales = residual_scales(values, norm, tol)
@@ -114,7 +118,8 @@ def block_lanczos(
             return values, basis.combined(weights.astype(dtype)), residuals
         progress(converged, count)
         # Pairs converge at a steady rate, and each check costs a dense eigenproblem.
-        next_check = basis.size + min(basis.size // 2, 5 * (count - converged) // 2)
+        still_needed = int((vectors_for_each - _LATE_SAVING) * (count - converged))
+        next_check = basis.size + min(basis.size // 2, still_needed)
     raise NumericalError(
         f"The eigensolver did not reach `tol={tol:g}` with {basis.size:,} vectors."
         " Try a larger `tol` or a smaller `rank`."
@@ -123,14 +128,14 @@ def block_lanczos(
 
 def _ritz_pairs(diagonal: list[Array], below: list[Array], count: int) -> tuple[Array, Array]:
     width = len(diagonal[0])
-    projected = np.zeros((len(diagonal) * width,) * 2, diagonal[0].dtype)
+    projected = np.zeros((len(diagonal) * width,) * 2)
     blocks = list(spans(len(projected), width))
     for step, rows in enumerate(blocks):
         projected[rows, rows] = diagonal[step]
         if step:
             projected[rows, blocks[step - 1]] = below[step - 1]
-    values, weights = eigh(projected, driver="evd", overwrite_a=True, check_finite=False)
-    return values[::-1][:count].astype(float), weights[:, ::-1][:, :count]
+    values, weights = np.linalg.eigh(projected)  # in float64, for the smallest of a wide range
+    return values[::-1][:count], weights[:, ::-1][:, :count]
 
 
 def _orthonormal(

@@ -6,6 +6,9 @@ Read them as `limits.NAME`, so that a test can move one for the whole package.
 # Up to this size LAPACK finds every eigenpair sooner than Lanczos finds a few.
 DENSE_EIGENPAIRS = 300
 
+# From this many pairs on, Lanczos spends more on its dense work than on products with the text.
+SQUARED_PAIRS = 150
+
 # A complete eigendecomposition takes about a second here, and is then exact at any λ and rank.
 SMALL_SIDE = 1500
 

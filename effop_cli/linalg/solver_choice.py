@@ -1,20 +1,31 @@
-"""The one place that decides how λ − G_QQ is inverted, and how the mediated part is held."""
+"""The one place that chooses a solver: for the concepts, λ − G_QQ and the mediated part."""
 
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg import limits
-from effop_cli.linalg.eigenpairs import top_eigenpairs
+from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
 from effop_cli.linalg.iterative_resolvents import GradientResolvent, SeriesResolvent
 from effop_cli.linalg.operators import Progress, block_operator
 from effop_cli.linalg.partition import POLE_TOLERANCE, Partition
 from effop_cli.linalg.resolvent import NEAR_POLE, DiagonalResolvent, NoInverse, Resolvent
 from effop_cli.linalg.row_matrix import DenseMatrix, RowMatrix
 from effop_cli.linalg.sketch import sketched_mediated
+from effop_cli.linalg.squared import squared_eigenpairs
 from effop_cli.settings.solver import TIGHT_TOLERANCE
 
 _FLOOR_TOLERANCE = 1e-3  # the far end of the spectrum is only a bound, so it is found roughly
 _SERIES_DISTANCE = 2  # widths of the spectrum above it, from where each term gains fivefold
 _SKETCH_TOLERANCE = 1e-4  # a sketch is in float32, which reaches no further
+
+
+def gram_eigenpairs(
+    gram: LinearOperator, diagonal: Array, count: int, tol: float, seed: int, progress: Progress
+) -> Eigenpairs:
+    """Return the top eigenpairs of a Gram matrix. `diagonal` may be only a part of its own."""
+    is_worth_squaring = limits.SQUARED_PAIRS <= count <= len(diagonal)
+    found = is_worth_squaring and squared_eigenpairs(gram, diagonal, count, tol, seed, progress)
+    return found or top_eigenpairs(gram, count, tol, seed, progress)
 
 
 def choose_resolvent(

@@ -19,8 +19,9 @@ from effop_cli.features.tokens import Tokenizer
 from effop_cli.features.vocabulary import Vocabulary
 from effop_cli.linalg import limits
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms, top_eigenpairs
+from effop_cli.linalg.eigenpairs import Eigenpairs, residual_norms
 from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.solver_choice import gram_eigenpairs
 from effop_cli.linalg.svd import Eigenbasis, without_null_space
 from effop_cli.model.concepts import Concepts, cuts_a_tie, face_the_terms, usual_rank
 from effop_cli.model.meaning_part import MeaningPart
@@ -122,7 +123,8 @@ class TextPart:
             residuals = residual_norms(gram, values[weakest], vectors[:, weakest]) / values[weakest]
             return Eigenpairs(values, vectors, float(residuals.max())), basis.values
         progress = partial(listener.progress, "Finding concepts")
-        pairs = without_null_space(top_eigenpairs(gram, rank + 1, tol, seed, progress))
+        diagonal = self.matrix.term_squares()
+        pairs = without_null_space(gram_eigenpairs(gram, diagonal, rank + 1, tol, seed, progress))
         return pairs.first(rank), pairs.values
 
     def projected_lengths(self, concepts: Concepts) -> Array:

@@ -5,10 +5,13 @@ import pytest
 from scipy import sparse
 
 from effop_cli import NumericalError
+from effop_cli.linalg import limits
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.conjugate_gradients import solve_definite
 from effop_cli.linalg.eigenpairs import top_eigenpairs
-from effop_cli.linalg.operators import block_operator
+from effop_cli.linalg.operators import block_operator, ignore_progress
+from effop_cli.linalg.solver_choice import gram_eigenpairs
+from effop_cli.linalg.squared import squared_eigenpairs
 from reference import assert_close
 
 SPECTRA = {
@@ -49,6 +52,27 @@ def test_eigenpairs_are_right_to_their_tolerance(name, size, tol):
     residuals = np.linalg.norm(matrix @ pairs.vectors - pairs.vectors * pairs.values, axis=0)
     assert (residuals <= allowed).all()
     assert_close(pairs.vectors.T @ pairs.vectors, np.eye(30), tol)
+
+
+@pytest.mark.parametrize("tol", [1e-3, 1e-9])
+@pytest.mark.parametrize("overestimate", [0.5, 1, 3])
+@pytest.mark.parametrize("name", list(SPECTRA)[:-1])
+def test_a_gram_matrix_is_squared_only_where_that_is_right(name, overestimate, tol, monkeypatch):
+    monkeypatch.setattr(limits, "SQUARED_PAIRS", 30)
+    spectrum = SPECTRA[name](np.arange(500)).astype(float)
+    operator = operator_of(sparse.diags_array(spectrum))
+    pairs = gram_eigenpairs(operator, overestimate * spectrum, 30, tol, 0, ignore_progress)
+    allowed = 1.1 * tol * spectrum[:30] + 1e-12 * spectrum.max()
+    assert (np.abs(pairs.values - spectrum[:30]) <= allowed).all()
+    residuals = np.linalg.norm((spectrum[:, None] - pairs.values) * pairs.vectors, axis=0)
+    assert (residuals <= allowed).all()
+
+
+def test_squaring_serves_a_spectrum_like_that_of_text():
+    spectrum = SPECTRA["like text"](np.arange(700))
+    operator = operator_of(with_spectrum(spectrum))
+    pairs = squared_eigenpairs(operator, spectrum, 60, 1e-3, 0, ignore_progress)
+    assert_close(pairs.values, spectrum[:60], 1e-5)
 
 
 def test_signs_do_not_depend_on_the_seed():
