@@ -11,7 +11,7 @@ from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.strings import Strings
 from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
 from effop_cli.linalg.arrays import Array, spans
-from effop_cli.linalg.ranking import best
+from effop_cli.linalg.ranking import best_in_rows
 from effop_cli.model.answer import Stream, answer, cells
 from effop_cli.model.concept_space import ConceptSpace, Texts
 from effop_cli.model.model import Model
@@ -92,8 +92,9 @@ def _concepts(space: ConceptSpace, top: int) -> list[Row]:
     rows: list[Row] = []
     for span in spans(space.rank, _CONCEPTS_IN_A_BLOCK):
         loadings = space.loadings[:, span].copy().T
-        for sigma, column in zip(space.singular_values[span].tolist(), loadings, strict=True):
-            names = [terms[term] for term in best(column, top)]
+        strongest = best_in_rows(loadings, min(top or len(terms), len(terms)))
+        for sigma, chosen in zip(space.singular_values[span].tolist(), strongest, strict=True):
+            names = [terms[term] for term in chosen]
             rows.append((len(rows) + 1, sigma, sigma**2, sigma**2 / total, names))
     return rows
 

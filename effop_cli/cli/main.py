@@ -1,5 +1,6 @@
 """The `effop` command, and the mapping from what went wrong to an exit code."""
 
+import atexit
 import gc
 import io
 import os
@@ -87,6 +88,7 @@ def effop() -> None:
 
 def run() -> None:
     _tune_the_process()
+    atexit.register(gc.freeze)  # a last search for cycles would take a tenth of a second
     with stopping_on_signals():
         # On Windows, Click would take the pattern of --exclude-tag 'c*' for names of files.
         effop(prog_name="effop", windows_expand_args=False)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,8 @@ from effop_cli.kernels.products import SparseRows, add_rows
 from effop_cli.linalg.arrays import Array, column_norms
 from effop_cli.linalg.operators import Sparse, block_operator
 from effop_cli.shards.interface import Shards
+
+_ADDED_AT_ONCE = 16  # shards' parts of a sparse product, which are held meanwhile
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,9 @@ class TermMatrix:
     def times(self, doc_rows: Sparse) -> Sparse:
         """Return W times a sparse documents × m matrix, in compressed columns."""
         total = sparse.csr_array((doc_rows.shape[1], self.shape[0]))
-        for part in self.shards.map(_times_part, doc_rows.tocsr(), self.shape[0]):
-            total = total + part
+        parts = self.shards.map(_times_part, doc_rows.tocsr(), self.shape[0])
+        while some := list(islice(parts, _ADDED_AT_ONCE)):
+            total = _added([total, *some])
         return total.T
 
     def combine(self, doc_block: Array) -> Array:
@@ -106,6 +110,12 @@ class TermMatrix:
     @cached_property
     def _terms(self) -> list[Array]:
         return list(self.shards.map(getattr, "terms"))
+
+
+def _added(parts: list[Sparse]) -> Sparse:
+    """Add in one product, which reads each entry once, where `+` would copy the sum each time."""
+    identities = sparse.hstack([sparse.eye_array(parts[0].shape[0], format="csr")] * len(parts))
+    return identities.tocsr() @ sparse.vstack(parts, format="csr")
 
 
 def _gram_part(shard: TermShard, block: Array, doc_weights: Array | None) -> Array:

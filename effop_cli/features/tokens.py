@@ -1,9 +1,11 @@
 """Text to terms."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
 import regex
@@ -20,7 +22,7 @@ END_OF_CHUNK = "\n"
 VERSION = "1"  # saved models record it: raise it when any text would give other terms
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
-_ESCAPE = 0x1B
+_ESCAPE = "\x1b"
 _UNSPACED_SCRIPTS = "".join(
     rf"\p{{{script}}}"
     for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
@@ -32,6 +34,8 @@ _INVISIBLE = regex.compile(r"(?V1)\x1b\[[0-9;]*+m|[[\p{Cf}\p{Variation_Selector}
 _WORD = r"{first}{rest}*+(?:[._']{first}{rest}*+)*+(?:\+\++(?!{first})|#(?!{first}))?"
 _TOKEN = r"\n|(?:(?<!\S)\.(?=[a-z]{{2}}))?" + _WORD
 _ANY_TOKEN = regex.compile(_TOKEN.format(first=r"[\p{L}\p{N}]", rest=r"[\p{L}\p{N}\p{M}]"))
+# The same on ASCII, where the standard library's engine is more than twice as fast.
+_ASCII_TOKEN = re.compile(_TOKEN.format(first="[a-z0-9]", rest="[a-z0-9]"), re.ASCII)
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu)'(?=..)|'s$")
 _LETTER = regex.compile(r"\p{L}")
 
@@ -93,10 +97,15 @@ def tokens_of(chunks: Collection[bytes]) -> list[str]:
 
     One pass over all of them is several times faster than a pass over each.
     """
-    text = b"\n".join(
-        [c if c.isascii() and _ESCAPE not in c else _normal(c.decode()).encode() for c in chunks]
-    )
-    return list(_ANY_TOKEN.findall(text.decode().lower() + END_OF_CHUNK)) if chunks else []
+    tokens: list[str] = []
+    for is_ascii, run in groupby(chunks, bytes.isascii):
+        text = b"\n".join(run).decode()
+        if is_ascii and _ESCAPE not in text:
+            tokens += _ASCII_TOKEN.findall(text.lower() + END_OF_CHUNK)
+        else:
+            normal = END_OF_CHUNK.join(map(_normal, text.split(END_OF_CHUNK)))
+            tokens += _ANY_TOKEN.findall(normal.lower() + END_OF_CHUNK)
+    return tokens
 
 
 def _normal(chunk: str) -> str:

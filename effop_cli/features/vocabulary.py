@@ -61,7 +61,7 @@ class Merged(NamedTuple):
 
 
 def term_totals(counts: Counts) -> TermTotals:
-    columns, cells = counts.columns, counts.cells.astype(float)
+    columns, cells = counts.columns.astype(np.intp), counts.cells.astype(float)
     addends = (None, cells, cells * np.log(cells))
     sums = [np.bincount(columns, addend, len(counts.terms)) for addend in addends]
     return TermTotals(counts.terms, np.array(sums, float), counts.words)

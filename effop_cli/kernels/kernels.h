@@ -56,4 +56,18 @@ typedef struct {
 
 Outcome number_chunks(Chunking *job);
 
+/* Numbered chunks, the columns that each distinct one stands for, and room for the counts. */
+typedef struct {
+    int64_t texts, uses, distinct, listed, width, room;
+    const int32_t *numbers;       /* `uses` of them, each below `distinct` */
+    const int64_t *text_ends;     /* one for each text */
+    const int32_t *chunk_columns; /* `listed` of them, each below `width` */
+    const int64_t *column_ends;   /* distinct + 1 of them, from 0 */
+    int32_t *cells, *columns;     /* `room` of each */
+    int32_t *row_ends;            /* texts + 1 of them */
+    int64_t entries;
+} Tally;
+
+Outcome tally(Tally *job);
+
 #endif

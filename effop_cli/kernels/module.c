@@ -143,6 +143,38 @@ static PyObject *call_number_chunks(PyObject *module, PyObject *arguments)
     return finish(&held, outcome, job.distinct_size);
 }
 
+static PyObject *call_tally(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[7];
+    long long width;
+    if (!PyArg_ParseTuple(arguments, "OOOOLOOO", &given[0], &given[1], &given[2], &given[3], &width,
+                          &given[4], &given[5], &given[6]))
+        return NULL;
+    Buffers held = {0};
+    const Block numbers = take(&held, given[0], INTEGERS, 4, 0);
+    const Block text_ends = take(&held, given[1], INTEGERS, 8, 0);
+    const Block chunk_columns = take(&held, given[2], INTEGERS, 4, 0);
+    const Block column_ends = take(&held, given[3], INTEGERS, 8, 0);
+    const Block cells = take(&held, given[4], INTEGERS, 4, PyBUF_WRITABLE);
+    const Block columns = take(&held, given[5], INTEGERS, 4, PyBUF_WRITABLE);
+    const Block row_ends = take(&held, given[6], INTEGERS, 4, PyBUF_WRITABLE);
+    require(width >= 0 && width <= INT32_MAX && length(row_ends) == length(text_ends) + 1);
+    require(length(cells) == length(columns) && length(cells) <= INT32_MAX);
+
+    Tally job = {
+        length(text_ends), length(numbers), length(column_ends) - 1, length(chunk_columns), width,
+        length(cells), numbers.values, text_ends.values, chunk_columns.values, column_ends.values,
+        cells.values, columns.values, row_ends.values, 0,
+    };
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = tally(&job);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, job.entries);
+}
+
 /* Take a matrix of floats from its three arrays. */
 static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns)
 {
@@ -215,6 +247,8 @@ static PyMethodDef FUNCTIONS[] = {
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},
     {"number_chunks", call_number_chunks, METH_VARARGS,
      "number_chunks(bytes, text_ends, table, seed, numbers, chunk_ends, distinct) -> bytes kept"},
+    {"tally", call_tally, METH_VARARGS,
+     "tally(numbers, text_ends, chunk_columns, column_ends, width, cells, columns, row_ends)"},
     {"best_matches", call_best_matches, METH_VARARGS,
      "best_matches(*queries, *uses, columns, head_starts, found), with three arrays a matrix"},
     {"group_products", call_group_products, METH_VARARGS,

@@ -9,7 +9,7 @@
 
 #include "kernels.h"
 
-enum { LINE_BYTES = 64 };
+enum { LINE_BYTES = 64, ROWS_AHEAD = 16 };
 
 typedef Outcome Panel(const Product *product, int64_t first, void *room);
 
@@ -97,10 +97,13 @@ Outcome multiply(const Product *product)
 
 Outcome add_rows(Block total, const int32_t *rows, Block part)
 {
+    const int64_t row_bytes = total.width * total.item_size;
     for (int64_t row = 0; row < part.rows; row++) {
         if (rows[row] < 0 || rows[row] >= total.rows)
             return OUT_OF_RANGE;
         const int64_t to = rows[row] * total.width, from = row * part.width;
+        if (row + ROWS_AHEAD < part.rows && (uint32_t)rows[row + ROWS_AHEAD] < total.rows)
+            __builtin_prefetch((char *)total.values + rows[row + ROWS_AHEAD] * row_bytes, 1);
         if (total.item_size == sizeof(float))
             for (int64_t lane = 0; lane < part.width; lane++)
                 ((float *)total.values)[to + lane] += ((float *)part.values)[from + lane];

@@ -26,6 +26,11 @@ class EffectiveOperator:
 
     `lambda_` is set for `feshbach`, and `overlap` for the others. `residual` is the worst relative
     residual of the solvers.
+
+    Example:
+        >>> operator = effective_operator(np.array([[3.0, 2], [2, 0]]), [0])
+        >>> operator.lambda_, operator.direct, operator.mediated
+        (4.0, array([[3.]]), array([[1.]]))
     """
 
     effective: Array

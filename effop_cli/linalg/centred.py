@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg.blas import dger
 
 from effop_cli.kernels.products import SparseRows
 from effop_cli.linalg.arrays import Array, Precision
@@ -51,15 +52,17 @@ class CentredMatrix:
         return np.asarray(densified(base[rows, columns]) - self.left[rows] * self.right[columns])
 
     def columns(self, chosen: slice | Array = slice(None)) -> Array:
-        columns = np.outer(self.left, -self.right[chosen])
-        columns += densified(self.base[:, chosen])
-        return columns
+        columns = densified(self.base[:, chosen].astype(float))
+        if not columns.size:
+            return columns
+        # BLAS subtracts the outer product in place, where NumPy would first build it.
+        return np.asarray(dger(-1.0, self.left, self.right[chosen], a=columns, overwrite_a=True))
 
     def diagonal(self) -> Array:
         return np.asarray(self.base.diagonal() - self.left * self.right)
 
     def column_squares(self) -> Array:
-        squares = (self.base * self.base).sum(axis=0) - 2 * self.right * (self.left @ self.base)
+        squares = _squared(self.base).sum(axis=0) - 2 * self.right * (self.left @ self.base)
         return np.asarray(squares + self.right**2 * (self.left @ self.left))
 
     def transposed(self) -> Self:
@@ -92,6 +95,13 @@ class CentredMatrix:
     @cached_property
     def _by_columns(self) -> SparseRows:
         return SparseRows(self.base.T)
+
+
+def _squared(base: Array | Sparse) -> Array | Sparse:
+    if isinstance(base, np.ndarray):
+        return base**2
+    # `power` would first sort the entries, to look for repeats that no product has.
+    return type(base)((base.data**2, base.indices, base.indptr), shape=base.shape)
 
 
 def _in_columns(base: Array | Sparse) -> Array | Sparse:

@@ -28,7 +28,8 @@ class GramMatrix(RowMatrix):
         thin = [part.part(~rows, EVERY) for part, rows in zip(parts, filled, strict=True)]
         self._thick = np.empty((self.size, sum(part.shape[0] for part in thick)), dtype)
         for span in row_spans(*self._thick.shape):
-            self._thick[span] = np.hstack([part.columns(span).T for part in thick])
+            pieces = [part.columns(span).T for part in thick]
+            np.concatenate(pieces, axis=1, out=self._thick[span])
         self._thin = sparse.vstack([sparse.csr_array(part.base) for part in thin], format="csr")
         self._thin_columns = self._thin.T.tocsr()
         # (B − l rᵀ)ᵀ (B − l rᵀ) = Bᵀ B − c rᵀ − r cᵀ, where c = Bᵀ l − r (l·l) / 2.

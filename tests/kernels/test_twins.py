@@ -10,6 +10,7 @@ from command import HOME, rows
 from effop_cli import kernels
 from effop_cli.kernels.chunks import numbered_chunks
 from effop_cli.kernels.products import SparseRows, add_rows
+from effop_cli.kernels.tally import tally
 from reference import assert_close
 
 needs_compiled = pytest.mark.skipif(not kernels.compiled, reason="there was no compiler")
@@ -86,6 +87,27 @@ def test_the_twins_split_any_text_alike(texts, has_many_words):
         patch.setattr(kernels, "compiled", None)
         plain = numbered_chunks(texts)
     assert list(map(list, compiled)) == list(map(list, plain))
+
+
+def test_a_tally_by_hand(each_kernel):
+    chunks = numbered_chunks(["a b a", "", "c", "b d"])
+    columns, ends = np.array([5000, 70, 5000, 3], np.int32), np.array([0, 1, 3, 3, 4])
+    assert list(map(list, tally(chunks, columns, ends))) == [
+        [1, 3, 1, 1, 1],
+        [70, 5000, 3, 70, 5000],
+        [0, 2, 2, 2, 5],
+    ]
+
+
+@needs_compiled
+def test_the_twins_tally_alike(monkeypatch):
+    rng = np.random.default_rng(0)
+    chunks = numbered_chunks(" ".join(map(str, rng.zipf(1.3, size))) for size in range(200))
+    ends = np.cumsum([0, *rng.integers(4, size=len(chunks.distinct))])
+    columns = rng.integers(10_000, size=ends[-1], dtype=np.int32)
+    compiled = tally(chunks, columns, ends)
+    monkeypatch.setattr(kernels, "compiled", None)
+    assert list(map(list, compiled)) == list(map(list, tally(chunks, columns, ends)))
 
 
 def test_the_main_job_runs_without_the_extension(as_if_large, monkeypatch):
