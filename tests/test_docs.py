@@ -15,7 +15,7 @@ import click
 import pytest
 
 import effop_cli
-from command import HOME, ROOT, run
+from command import HOME, ROOT, run, write
 from effop_cli.cli.main import effop
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -37,6 +37,7 @@ def anchors_in(text):
 def samples(in_an_empty_folder):
     shutil.copytree(HOME, "corpus")
     shutil.copytree(HOME.parent, "sample_corpora")
+    write("drafts/tea.md", "---\ntags: [tea]\n---\nSteep green tea for two minutes.\n")
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="there is no bash")
@@ -68,10 +69,12 @@ def test_the_output_shown_is_real(page):
         assert run(*shlex.split(command), "--format", "table").stdout.strip() == shown.strip()
 
 
-def test_python_examples(capsys):
-    for example in blocks("api.md", "python"):
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_python_examples(page, capsys):
+    for example in blocks(page, "python"):
         exec(example, {})
-    assert capsys.readouterr().out.split()[::2] == ["bread", "pizza"]
+    expected = {"api.md": r"bread \S+\npizza \S+", "input.md": "2", "editing.md": r"(\w+ 1\n?)+"}
+    assert re.fullmatch(expected[page], capsys.readouterr().out.strip())
 
 
 @pytest.mark.parametrize("name", effop.commands)

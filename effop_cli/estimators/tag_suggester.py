@@ -40,8 +40,7 @@ class TagSuggester(TextEstimator):
 
     Example:
         >>> suggester = TagSuggester(top=3).fit(texts, tag_lists)
-        >>> suggester.predict(["How to mend a flat tyre"])
-        [['bike', 'repair']]
+        >>> [tags] = suggester.predict(["How to mend a flat tyre"])
     """
 
     def __init__(

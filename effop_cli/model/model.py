@@ -35,6 +35,11 @@ class Model:
     """A corpus, counted and weighted, with its tags. `effop_cli.load` makes one.
 
     Only `summary`, `close` and use in a `with` block are public.
+
+    Example:
+        >>> with load("corpus") as model:
+        ...     print(model.summary["tags"])
+        18
     """
 
     def __init__(self, text: TextPart, tags: TagPart, backend: Backend, listener: Listener) -> None:

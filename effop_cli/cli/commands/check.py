@@ -13,7 +13,7 @@ from effop_cli.cli.session import session
 FOUND_SOMETHING = 4
 
 
-@command("effop check corpus/ --for drafts/", "effop check model/ --for drafts/ --forbid untagged")
+@command("effop check corpus/ --for drafts/", "effop check corpus/ --for drafts/ --forbid untagged")
 @click.option(
     "--for",
     "for_",
