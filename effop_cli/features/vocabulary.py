@@ -61,10 +61,13 @@ class Merged(NamedTuple):
 
 
 def term_totals(counts: Counts) -> TermTotals:
-    columns, cells = counts.columns.astype(np.intp), counts.cells.astype(float)
-    addends = (None, cells, cells * np.log(cells))
-    sums = [np.bincount(columns, addend, len(counts.terms)) for addend in addends]
-    return TermTotals(counts.terms, np.array(sums, float), counts.words)
+    width = len(counts.terms)
+    frequency = np.bincount(counts.columns, minlength=width)
+    repeated = np.flatnonzero(counts.cells > 1)  # most counts are 1, and add nothing further
+    columns, cells = counts.columns[repeated], counts.cells[repeated].astype(float)
+    total = frequency + np.bincount(columns, cells - 1, width)
+    total_log = np.bincount(columns, cells * np.log(cells), width)
+    return TermTotals(counts.terms, np.array([frequency, total, total_log], float), counts.words)
 
 
 def merge_terms(shards: Iterable[TermTotals], documents: int, settings: TextSettings) -> Merged:
