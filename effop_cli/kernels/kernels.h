@@ -34,6 +34,7 @@ typedef struct {
 
 Outcome multiply(const Product *product);
 Outcome add_rows(Block total, const int32_t *rows, Block part);
+Outcome add_product(Block total, const SparseRows *left, const SparseRows *right); /* doubles */
 int widest_vector(void);
 
 /* Each row of `found` has int32 rows of the second matrix, or -1. The values are floats. */

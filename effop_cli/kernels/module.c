@@ -175,17 +175,38 @@ static PyObject *call_tally(PyObject *module, PyObject *arguments)
     return finish(&held, outcome, job.entries);
 }
 
-/* Take a matrix of floats from its three arrays. */
-static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns)
+/* Take a matrix from its three arrays. */
+static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns, int64_t item_size)
 {
     const Block row_ends = take(held, given[0], INTEGERS, 8, 0);
     const Block indices = take(held, given[1], INTEGERS, 4, 0);
-    const Block values = take(held, given[2], REALS, 4, 0);
+    const Block values = take(held, given[2], REALS, item_size, 0);
     require(length(row_ends) >= 1 && length(indices) == length(values));
     require(columns >= 0 && columns <= INT32_MAX);
     return (SparseRows){
         length(row_ends) - 1, columns, length(values), row_ends.values, indices.values, values.values,
     };
+}
+
+static PyObject *call_add_product(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[7];
+    if (!PyArg_ParseTuple(arguments, "OOOOOOO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &given[5], &given[6]))
+        return NULL;
+    Buffers held = {0};
+    const Block total = take(&held, given[0], REALS, sizeof(double), PyBUF_WRITABLE);
+    const SparseRows right = take_rows(&held, given + 4, total.width, sizeof(double));
+    const SparseRows left = take_rows(&held, given + 1, right.rows, sizeof(double));
+    require(total.rows == left.rows);
+
+    Outcome outcome = DONE;
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        outcome = add_product(total, &left, &right);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, outcome, 0);
 }
 
 static PyObject *call_best_matches(PyObject *module, PyObject *arguments)
@@ -196,8 +217,8 @@ static PyObject *call_best_matches(PyObject *module, PyObject *arguments)
                           &given[4], &given[5], &columns, &given[6], &given[7]))
         return NULL;
     Buffers held = {0};
-    const SparseRows uses = take_rows(&held, given + 3, columns);
-    const SparseRows queries = take_rows(&held, given, uses.rows);
+    const SparseRows uses = take_rows(&held, given + 3, columns, sizeof(float));
+    const SparseRows queries = take_rows(&held, given, uses.rows, sizeof(float));
     const Block head_starts = take(&held, given[6], REALS, 4, 0);
     const Block found = take(&held, given[7], INTEGERS, 4, PyBUF_WRITABLE);
     require(found.rows == queries.rows && found.width > 0);
@@ -220,8 +241,8 @@ static PyObject *call_group_products(PyObject *module, PyObject *arguments)
                           &given[4], &given[5], &columns, &given[6], &given[7]))
         return NULL;
     Buffers held = {0};
-    const SparseRows queries = take_rows(&held, given, columns);
-    const SparseRows rows = take_rows(&held, given + 3, columns);
+    const SparseRows queries = take_rows(&held, given, columns, sizeof(float));
+    const SparseRows rows = take_rows(&held, given + 3, columns, sizeof(float));
     const Block found = take(&held, given[6], INTEGERS, 4, 0);
     const Block grams = take(&held, given[7], REALS, 4, PyBUF_WRITABLE);
     require(found.rows == queries.rows && grams.rows == queries.rows);
@@ -245,6 +266,8 @@ static PyMethodDef FUNCTIONS[] = {
     {"multiply", call_multiply, METH_VARARGS,
      "multiply(row_ends, indices, values, block, chosen, weights, is_gram, vector_bytes, result)"},
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},
+    {"add_product", call_add_product, METH_VARARGS,
+     "add_product(total, *left, *right), with three arrays a matrix"},
     {"number_chunks", call_number_chunks, METH_VARARGS,
      "number_chunks(bytes, text_ends, table, seed, numbers, chunk_ends, distinct) -> bytes kept"},
     {"tally", call_tally, METH_VARARGS,

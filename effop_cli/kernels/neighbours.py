@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from effop_cli import kernels
+from effop_cli.kernels.products import as_buffers
 
 NONE = -1
 
@@ -72,6 +73,5 @@ def highest(scores: NDArray[Any], count: int, floor: float) -> NDArray[np.intp]:
     return chosen[np.argsort(-scores[chosen], kind="stable")[:count]]
 
 
-def _arrays(matrix: sparse.csr_array) -> list[NDArray[Any]]:
-    typed = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, np.float32)
-    return [np.require(array, kind, ["C_CONTIGUOUS", "ALIGNED"]) for array, kind in typed]
+def _arrays(matrix: sparse.csr_array) -> tuple[NDArray[Any], ...]:
+    return as_buffers(matrix, np.float32)

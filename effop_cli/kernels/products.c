@@ -113,3 +113,37 @@ Outcome add_rows(Block total, const int32_t *rows, Block part)
     }
     return DONE;
 }
+
+static int has_sound_ends(const SparseRows *matrix, int64_t row)
+{
+    const int64_t start = matrix->row_ends[row], end = matrix->row_ends[row + 1];
+    return 0 <= start && start <= end && end <= matrix->entries;
+}
+
+static Outcome add_multiple(double *sums, double factor, const SparseRows *matrix, int64_t row)
+{
+    if (row < 0 || row >= matrix->rows || !has_sound_ends(matrix, row))
+        return OUT_OF_RANGE;
+    const double *values = matrix->values;
+    for (int64_t entry = matrix->row_ends[row]; entry < matrix->row_ends[row + 1]; entry++) {
+        const uint32_t column = matrix->indices[entry];
+        if (column >= matrix->columns)
+            return OUT_OF_RANGE;
+        sums[column] += factor * values[entry];
+    }
+    return DONE;
+}
+
+Outcome add_product(Block total, const SparseRows *left, const SparseRows *right)
+{
+    const double *factors = left->values;
+    for (int64_t row = 0; row < left->rows; row++) {
+        if (!has_sound_ends(left, row))
+            return OUT_OF_RANGE;
+        double *sums = (double *)total.values + row * total.width;
+        for (int64_t entry = left->row_ends[row]; entry < left->row_ends[row + 1]; entry++)
+            if (add_multiple(sums, factors[entry], right, left->indices[entry]) != DONE)
+                return OUT_OF_RANGE;
+    }
+    return DONE;
+}

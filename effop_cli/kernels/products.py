@@ -96,6 +96,19 @@ def add_rows(total: Array, rows: Array, part: Array) -> None:
         total[rows] += part
 
 
+def add_product(total: Array, left: sparse.csr_array, right: sparse.csr_array) -> None:
+    """Do `total += left @ right`, in float64. Compiled, it builds no sparse product on the way."""
+    if kernels.compiled:
+        kernels.compiled.add_product(total, *as_buffers(left, float), *as_buffers(right, float))
+    else:
+        total += (left @ right).toarray()
+
+
+def as_buffers(matrix: sparse.csr_array, dtype: DTypeLike) -> tuple[Array, Array, Array]:
+    """Return a matrix in compressed rows as the three arrays that the compiled loops take."""
+    return _for_c(matrix.indptr, np.int64), _as_indices(matrix.indices), _for_c(matrix.data, dtype)
+
+
 def _as_indices(indices: Array) -> Array:
     return _for_c(indices, np.int32)
 

@@ -10,7 +10,7 @@ Array: TypeAlias = NDArray[Any]
 Precision: TypeAlias = type[np.float32] | type[np.float64]
 
 BLOCK_WIDTH = 64
-BLOCK_CELLS = 2**22
+BLOCK_CELLS = 2**21  # 16 MB of float64, which a processor's last cache can hold
 
 _SINGLE_PRECISION_TOLERANCE = 1e-4
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from effop_cli.kernels.products import add_product
 from effop_cli.linalg.arrays import Array, Precision, row_spans
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.operators import densified
@@ -40,7 +41,7 @@ class GramMatrix(RowMatrix):
     def block(self, rows: Rows, columns: Rows) -> Array:
         block = self._centring[0][rows] @ self._centring[1][columns].T
         if columns is EVERY:
-            block += densified(self._thin_columns[rows] @ self._thin)
+            add_product(block, self._thin_columns[rows], self._thin)
         else:  # turning the few rows over is cheaper than turning the many columns
             block += densified(self._thin_columns[columns] @ self._thin_columns[rows].T.tocsr()).T
         block += self._thick[rows] @ self._thick[columns].T

@@ -96,7 +96,7 @@ class CentredRows(RowMatrix):
 
     def block(self, rows: Rows, columns: Rows) -> Array:
         # Its columns are the cheap way in, and serve as rows.
-        return self._matrix.part(columns, rows).transposed().columns()
+        return self._matrix.part(columns, rows).columns().T
 
     def entries(self, rows: Array, columns: Array) -> Array:
         return self._matrix.entries(columns, rows)

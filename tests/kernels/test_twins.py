@@ -9,7 +9,7 @@ from scipy import sparse
 from command import HOME, rows
 from effop_cli import kernels
 from effop_cli.kernels.chunks import numbered_chunks
-from effop_cli.kernels.products import SparseRows, add_rows
+from effop_cli.kernels.products import SparseRows, add_product, add_rows
 from effop_cli.kernels.tally import tally
 from reference import assert_close
 
@@ -45,6 +45,14 @@ def test_products_equal_the_dense_ones(each_kernel, dtype, tol, width):
     total = np.ones((50, width), dtype)
     add_rows(total, chosen, np.ascontiguousarray(X))
     assert_close(total, 1 + block * np.isin(np.arange(50), chosen)[:, None], tol)
+
+
+def test_a_sparse_product_is_added_to_a_dense_block(each_kernel):
+    rng = np.random.default_rng(0)
+    A, B = (rng.random(shape) * (rng.random(shape) < 0.3) for shape in [(7, 20), (20, 11)])
+    total = np.ones((7, 11))
+    add_product(total, sparse.csr_array(A), sparse.csr_array(B))
+    assert_close(total, 1 + A @ B, 1e-13)
 
 
 def test_a_block_may_start_at_any_byte(each_kernel):
