@@ -8,6 +8,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -21,6 +22,7 @@ Row = dict[str, Any]
 
 DATA = Path(os.environ.get("EFFOP_DATA", Path(__file__).resolve().parent / "data"))
 EFFOP = shlex.split(os.environ.get("EFFOP", "effop"))
+ENCODER_OPTIONS = ["--encoder", "english"] if "--encoder" in sys.argv else []
 
 
 def read_jsonl(path: Path) -> list[Row]:
@@ -40,19 +42,27 @@ def read_csv(path: Path) -> list[Row]:
         return list(csv.DictReader(lines))
 
 
+def shuffled_corpus(name: str, rng: np.random.Generator) -> list[Row]:
+    """Return the tagged documents of NAME, or SIZE of them for NAME:SIZE.
+
+    Of documents that share a `source` (near copies), the first is kept.
+    """
+    folder, _, size = name.partition(":")
+    unique: dict[str, Row] = {}
+    for doc in read_jsonl(DATA / folder / "docs.jsonl.gz"):
+        if doc["tags"] and doc["text"].strip():
+            unique.setdefault(doc.get("source", doc["id"]), doc)
+    docs = list(unique.values())
+    return [docs[number] for number in rng.permutation(len(docs))[: int(size) if size else None]]
+
+
 def tagged_corpus(name: str, min_docs: int = 10) -> tuple[list[Row], dict[str, str]]:
     """Return shuffled documents and each tag's true group, under opaque names.
 
     Opaque ids and tag names leave the text and the tag sets as the only evidence.
-    Of documents that share a `source` (near copies), the first is kept.
     """
-    unique: dict[str, Row] = {}
-    for doc in read_jsonl(DATA / name / "docs.jsonl.gz"):
-        if doc["tags"] and doc["text"].strip():
-            unique.setdefault(doc.get("source", doc["id"]), doc)
     rng = np.random.default_rng(0)
-    docs = list(unique.values())
-    docs = [docs[i] for i in rng.permutation(len(docs))]
+    docs = shuffled_corpus(name, rng)
     counts = Counter(tag for doc in docs for tag in set(doc["tags"]))
     kept = sorted(tag for tag, count in counts.items() if count >= min_docs)
     opaque = dict(zip(kept, opaque_names(len(kept), rng), strict=True))
@@ -64,7 +74,7 @@ def tagged_corpus(name: str, min_docs: int = 10) -> tuple[list[Row], dict[str, s
         }
         for i, doc in enumerate(docs)
     ]
-    path = DATA / name / "groups.csv"
+    path = DATA / name.partition(":")[0] / "groups.csv"
     truth = read_csv(path) if path.exists() else []
     return docs, {opaque[r["tag"]]: r["group"] for r in truth if r["tag"] in opaque}
 
@@ -90,13 +100,22 @@ def effop(command: str, docs: Sequence[Row], *args: str, **files: Sequence[Row])
     """Run one command on `docs`; each keyword becomes `--keyword FILE.jsonl`."""
     with tempfile.TemporaryDirectory() as folder:
         corpus = write_jsonl(Path(folder, "corpus.jsonl"), docs)
-        argv = [*EFFOP, command, str(corpus), *args, "--format", "json"]
+        argv = [*EFFOP, command, str(corpus), *args, *ENCODER_OPTIONS, "--format", "json"]
         for flag, rows in files.items():
             argv += [f"--{flag}", str(write_jsonl(Path(folder, f"{flag}.jsonl"), rows))]
         done = subprocess.run(argv, capture_output=True, text=True, check=False)
     if done.returncode:
         raise SystemExit(f"effop {command} exited {done.returncode}: {done.stderr[-300:].strip()}")
     return json.loads(done.stdout)["rows"]
+
+
+def embeddings(docs: Sequence[Row]) -> np.ndarray:
+    """Return the English encoder's unit vectors, so that the peers have the very same."""
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = write_jsonl(Path(folder, "corpus.jsonl"), ({"text": doc["text"]} for doc in docs))
+        argv = [*EFFOP, "export", str(corpus), *ENCODER_OPTIONS, "--min-df", "1"]
+        subprocess.run([*argv, "-q", "-o", f"{folder}/export"], check=True)
+        return np.load(f"{folder}/export/vectors.npy")
 
 
 def as_matrix(

@@ -1,6 +1,6 @@
 """Score effop's default answers beside the peers', on real corpora.
 
-Usage: python quality.py TASK [CORPUS ...]; exits 1 where effop falls short.
+Usage: python quality.py TASK [--encoder] [CORPUS[:SIZE] ...]; exits 1 where effop falls short.
 """
 
 from __future__ import annotations
@@ -22,9 +22,11 @@ from sklearn.svm import LinearSVC
 import peers
 from harness import (
     DATA,
+    ENCODER_OPTIONS,
     Row,
     as_matrix,
     effop,
+    embeddings,
     incidence,
     opaque_names,
     read_csv,
@@ -234,6 +236,8 @@ def retrieval(name: str) -> Scores:
         "tf-idf": cosine_similarity(tfidf, text.tfidf),
         "LSA-100": cosine_similarity(lsa, text.lsa),
     }
+    if ENCODER_OPTIONS:
+        methods["embeddings"] = embeddings(queries) @ embeddings(docs).T
     truth = np.array([[doc in relevant[query] for doc in ids] for query in asked])
     return {m: average_precision_score(truth, s, average="samples") for m, s in methods.items()}
 
@@ -289,6 +293,6 @@ def run(task: Task, corpora: Sequence[str]) -> bool:
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
-        sys.exit(f"usage: quality.py {{{','.join(TASKS)}}} [CORPUS ...]")
-    chosen = TASKS[sys.argv[1]]
-    sys.exit(0 if run(chosen, sys.argv[2:] or chosen.corpora) else 1)
+        sys.exit(f"usage: quality.py {{{','.join(TASKS)}}} [--encoder] [CORPUS[:SIZE] ...]")
+    chosen, corpora = TASKS[sys.argv[1]], [word for word in sys.argv[2:] if word != "--encoder"]
+    sys.exit(0 if run(chosen, corpora or chosen.corpora) else 1)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from harness import DATA, Row, effop, read_jsonl
+from harness import Row, effop, shuffled_corpus
 
 CORPORA = ["se-cooking:600", "se-cooking", "se-crypto", "reuters", "tib-en"]
 BANDS = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]
@@ -21,25 +21,15 @@ MOST_ERROR = 0.1
 
 
 def real_corpus(name: str) -> list[Row]:
-    """Return the tagged documents of NAME, or SIZE of them, shuffled and without near copies."""
-    folder, _, size = name.partition(":")
-    tagged = [
-        d for d in read_jsonl(DATA / folder / "docs.jsonl.gz") if d["tags"] and d["text"].strip()
-    ]
-    by_source = defaultdict(list)
-    for doc in tagged:
-        by_source[doc.get("source", doc["id"])].append(doc)
-    docs = [copies[0] for copies in by_source.values()]
-    order = np.random.default_rng(0).permutation(len(docs))
-    return [docs[number] for number in order[: int(size) if size else None]]
+    return shuffled_corpus(name, np.random.default_rng(0))
 
 
-def holds(name: str, options: list[str]) -> bool:
+def holds(name: str) -> bool:
     docs = real_corpus(name)
     known = [doc for number, doc in enumerate(docs) if number % 5]
     true = {doc["id"]: {tag.casefold() for tag in doc["tags"]} for doc in docs[::5]}
     new = [{"id": doc["id"], "text": doc["text"]} for doc in docs[::5]]
-    rows = effop("suggest", known, "--top", str(TOP), *options, **{"for": new})
+    rows = effop("suggest", known, "--top", str(TOP), **{"for": new})
 
     scores = np.array([row["score"] for row in rows])
     is_right = np.array([row["tag"].casefold() in true[row["doc"]] for row in rows])
@@ -64,6 +54,5 @@ def holds(name: str, options: list[str]) -> bool:
 
 if __name__ == "__main__":
     names = [word for word in sys.argv[1:] if word != "--encoder"]
-    options = ["--encoder", "english"] if "--encoder" in sys.argv else []
-    met = [holds(name, options) for name in names or CORPORA]
+    met = [holds(name) for name in names or CORPORA]
     sys.exit(0 if all(met) else 1)

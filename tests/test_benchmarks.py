@@ -71,7 +71,7 @@ def test_a_task_of_quality_finds_what_is_planted(benchmark, task):
 
 def test_the_scripts_for_suggestions_print_their_scores(benchmark, capsys):
     benchmark("audit").holds("small")
-    benchmark("suggestions").holds("small", [])
+    benchmark("suggestions").holds("small")
     printed = capsys.readouterr().out
     assert "small, wrong: effop" in printed
     assert float(re.search(r"P@1 ([\d.]+)", printed)[1]) > 0.9
