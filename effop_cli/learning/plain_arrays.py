@@ -29,7 +29,7 @@ def as_arrays(value: Any, name: str = "") -> dict[str, Array]:
 
 
 def from_arrays(kind: type[Learned], arrays: Mapping[str, Array]) -> Learned:
-    """Undo `as_arrays`, without copying the arrays."""
+    """Undo `as_arrays`, without copying the arrays. Raises `ValueError` if they do not fit."""
     restored: Learned = _restored(kind, arrays, "")
     return restored
 
@@ -43,7 +43,9 @@ def _restored(kind: Any, arrays: Mapping[str, Array], name: str) -> Any:
     if name in arrays:
         return arrays[name].item() if kind is int else arrays[name]
     data, indices, indptr, shape = (arrays[_child(name, part)] for part in _SPARSE_PARTS)
-    return sparse.csr_array((data, indices, indptr), shape=tuple(shape))
+    matrix = sparse.csr_array((data, indices, indptr), shape=tuple(shape))
+    matrix.check_format()  # SciPy's products trust every index
+    return matrix
 
 
 def _child(name: str, key: str) -> str:

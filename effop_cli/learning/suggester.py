@@ -135,7 +135,10 @@ def _saved(model: Model, seed: int) -> Suggester | None:
     arrays = model.learned.get("suggest", {})
     if not arrays or arrays["version"] != _VERSION or arrays["seed"] != seed:
         return None
-    saved = from_arrays(Suggester, arrays)
+    try:
+        saved = from_arrays(Suggester, arrays)
+    except ValueError as error:
+        raise InputError(f"The model is damaged ({error}). Run 'effop fit' again.") from error
     has_meaning = saved.text.examples.meaning_share > 0
     return saved if has_meaning == (model.meaning is not None) else None
 

@@ -6,6 +6,7 @@ from scipy import sparse
 
 import effop_cli
 from command import write_records
+from effop_cli.learning.plain_arrays import as_arrays, from_arrays
 from effop_cli.learning.tag_evidence.documents import NO_EXAMPLE
 from effop_cli.learning.tag_evidence.examples import Examples
 from effop_cli.learning.tag_evidence.nearby import NEIGHBOURS
@@ -98,3 +99,10 @@ def test_other_tags_are_counted_without_the_document_itself():
     given_a = (np.array([1, 2]) + 5 * base) / (np.array([2, 3]) + 5)
     assert support.others.tolist() == [1, 1]
     assert_close(support.best_lift, np.log(given_a / base))
+
+
+def test_saved_arrays_with_an_index_out_of_range_are_refused():
+    arrays = as_arrays(sparse.csr_array(np.eye(3)))
+    assert np.array_equal(from_arrays(sparse.csr_array, arrays).toarray(), np.eye(3))
+    with pytest.raises(ValueError, match="indices"):
+        from_arrays(sparse.csr_array, arrays | {"indices": np.array([0, 1, 3])})
