@@ -14,6 +14,7 @@ _RIDGE_ROUNDS = 10
 _RIDGE = 0.5  # half a document's squared length; chosen on the `guided` benchmark
 _RESTARTS, _MOST_POINTS_RESTARTED = 10, 50_000  # with more points, one start is as good
 _POINTS_FOR_EACH_STRAY = 2000  # the groups have settled when no more than this share moves
+_GROUPS_TRIED = 2  # times as many as were asked for
 _TIGHT = 1e-4  # the points of such a group are copies, and cannot be split
 _GUIDE_BONUS = 1e3  # above any score, so that a guided point stays within its own groups
 _DIGITS = 9  # scores that differ only by rounding are tied
@@ -34,7 +35,8 @@ def plain_k_means(points: Array, count: int, seed: int) -> Array:
 def guided_k_means(points: Array, guides: Sparse, count: int) -> Array:
     """`guides` is points × groups. Start from those groups, and split until there are `count`."""
     labels = _settled(points, unit_rows(guides.T @ points), guides)
-    while guides.shape[1] < count:
+    # Tags that share their documents leave groups empty, so count the filled ones.
+    while len(np.unique(labels)) < count and guides.shape[1] < _GROUPS_TRIED * count:
         sums = _members(labels, guides.shape[1]).T @ points
         looseness = np.bincount(labels, minlength=len(sums)) - np.linalg.norm(sums, axis=1)
         loosest = int(np.argmax(looseness))

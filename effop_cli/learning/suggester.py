@@ -15,12 +15,12 @@ from effop_cli.errors import InputError
 from effop_cli.learning.logistic import Features, Weights, joined, learned_weights, log_odds
 from effop_cli.learning.plain_arrays import as_arrays, from_arrays
 from effop_cli.learning.tag_evidence.documents import Documents
-from effop_cli.learning.tag_evidence.examples import Examples, entries, example_docs
+from effop_cli.learning.tag_evidence.examples import Examples, example_docs
 from effop_cli.learning.tag_evidence.other_tags import Support, TagPairs
 from effop_cli.learning.tag_evidence.text import TextEvidence
 from effop_cli.learning.tagging_priors import SPREAD, priors
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.model import Model
 
 # Raise this whenever a saved array or a feature changes its meaning. An older one is learned anew.

@@ -34,5 +34,10 @@ def densified(matrix: Array | Sparse) -> Array:
     return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
 
 
+def entries(matrix: Array | Sparse, rows: Array, columns: Array) -> Array:
+    """Return `matrix[rows, columns]`, which SciPy does not give as an array when it is empty."""
+    return np.asarray(matrix[rows, columns], float) if len(rows) else np.zeros(0)
+
+
 def ignore_progress(done: int, total: int) -> None:
     pass

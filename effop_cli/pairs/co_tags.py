@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.linalg.arrays import Array, reciprocal
-from effop_cli.linalg.operators import Sparse
-from effop_cli.pairs.sparse_rows import entries, row_dots
+from effop_cli.linalg.operators import Sparse, entries
+from effop_cli.pairs.sparse_rows import row_dots
 
 _ROUNDING = 1e-9
 

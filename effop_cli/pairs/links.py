@@ -1,6 +1,6 @@
 """How two names are linked: by a plural, a slip, an abbreviation, a word more, or not at all."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -50,10 +50,9 @@ def link_between(one: Name, other: Name, known_words: Container[str]) -> Link:
         return Link(Kind.UNLINKED)
     if one.letters == other.letters:
         return Link(Kind.SEPARATORS)
-    if one.singular == other.singular:
+    if one.singular == other.singular and _has_plural(set(one.words) ^ set(other.words)):
         return Link(Kind.PLURAL)
-    left = [word for key, word in one.keywords.items() if key not in other.keywords]
-    right = [word for key, word in other.keywords.items() if key not in one.keywords]
+    left, right = _own_words(one, other), _own_words(other, one)
     if not (left or right):
         return Link(Kind.WORD_ORDER)
     if len(left + right) == 1 and _are_one_phrase(one, other):
@@ -65,6 +64,19 @@ def link_between(one: Name, other: Name, known_words: Container[str]) -> Link:
     if kind is Kind.UNLINKED and not one.keywords.keys().isdisjoint(other.keywords):
         kind = Kind.SIBLINGS
     return Link(kind, " ".join(left), " ".join(right))
+
+
+def _has_plural(words: Iterable[str]) -> bool:
+    """Life and live have one singular, that of lives, but neither is the other's plural."""
+    return any(word.endswith("s") for word in words)
+
+
+def _own_words(name: Name, other: Name) -> list[str]:
+    """Return the words of `name` that `other` has neither in the singular nor in the plural."""
+    pairs = ((word, other.keywords.get(key)) for key, word in name.keywords.items())
+    return [
+        word for word, twin in pairs if not (twin and (word == twin or _has_plural([word, twin])))
+    ]
 
 
 def _are_one_phrase(one: Name, other: Name) -> bool:

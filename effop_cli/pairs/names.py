@@ -8,13 +8,14 @@ import regex
 import Stemmer
 from rapidfuzz.distance import Indel
 
-# Signs stay part of a word, as do points between digits: C, C++ and C# differ, and 1.11 and 11.1.
-_WORD = regex.compile(r"(?:[^\s\-_./:,'’&()>]|(?<=\d)[._-](?=\d))++")
+# Signs stay part of a word, as do marks between digits: C, C++ and C# differ, and 1.11 and 11.1.
+_WORD = regex.compile(r"(?:[^\s\-_./:,'’&()>]|(?<=\d)[._:-](?=\d))++")
 _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{M}++")
 _PLURAL = regex.compile(r"(?<=\w{2}[^su])s$")
 # What sets a level off in lang/python, area::docs, type: bug and Home > Garden.
-_LEVEL_MARK = regex.compile(r"\s*+(?:/|::?|>)\s*+")
+# Times, ratios and addresses have no levels: 10:30, 16:9, http://example.org.
+_LEVEL_MARK = regex.compile(r"(?!(?<=\d):\d|:?//|(?<=/)/)\s*+(?:/|::?|>)\s*+")
 _BRITISH_SPELLINGS = [
     (regex.compile(r"(?<=\w{3}[iy])s(?=e|ing|ation)"), "z"),
     (regex.compile(r"(?<=\w{3})our"), "or"),
@@ -57,6 +58,11 @@ def parse_name(text: str) -> Name:
 def is_filed_under(name: Name, other: Name) -> bool:
     """Whether `name` is written as a level below `other`, as lang/python is below lang."""
     return 0 < len(other.path) < len(name.path) and name.path[: len(other.path)] == other.path
+
+
+def are_set_apart(one: Name, other: Name) -> bool:
+    """Whoever wrote lang/python beside lang meant two tags."""
+    return is_filed_under(one, other) or is_filed_under(other, one)
 
 
 def levels_above(label: str) -> list[str]:

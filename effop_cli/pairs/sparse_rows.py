@@ -6,11 +6,6 @@ from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse
 
 
-def entries(matrix: Sparse, rows: Array, columns: Array) -> Array:
-    """Return `matrix[rows[i], columns[i]]` for each i. The matrix has sorted indices."""
-    return np.asarray(matrix[rows, columns], float) if len(rows) else np.zeros(0)
-
-
 def row_dots(left: Sparse, right: Sparse, a: Array, b: Array) -> Array:
     """Return `left[a[i]] · right[b[i]]` for each i. It is quickest where `a` has the short rows."""
     dots, dense_row = np.zeros(len(a)), np.zeros(right.shape[1])

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from effop_cli.kernels.products import SparseRows
 from effop_cli.linalg.arrays import Array, reciprocal
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.text_part import TextPart
-from effop_cli.pairs.sparse_rows import entries, row_dots
+from effop_cli.pairs.sparse_rows import row_dots
 
 _ROUNDING = 1e-10  # of a squared length, as a share of one document's
 _LEAST_FOCUS = 0.01  # keeps ratios finite where the documents of a tag have nothing in common

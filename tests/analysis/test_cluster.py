@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from command import HOME, answer, rows, write_records
+from command import HOME, answer, column, rows, write_records
 from reference import three_topics
 
 
@@ -89,3 +89,13 @@ def test_tags_that_nothing_links_are_said_to_be_so():
     assert "Nothing" in answer("cluster", nested_topics(2, 3), "--hidden", "none")["said"]
     assert "Nothing" not in answer("cluster", nested_topics(2, 3))["said"]
     assert "Nothing" not in answer("cluster", HOME)["said"]
+
+
+def test_tags_that_share_their_documents_still_give_as_many_groups_as_asked():
+    tags = ["food cooking", "bike cycling"]
+    records = [
+        {"text": f"a{n % 6} b{n % 6} c{n % 6}x{n // 6 % 2}", "tags": tags[n % 2].split()}
+        for n in range(48)
+    ]
+    found = column("cluster", "cluster", write_records(records), "--of", "docs", "-n", 6)
+    assert len(set(found)) == len(set(zip(found, [n % 6 for n in range(48)], strict=True))) == 6

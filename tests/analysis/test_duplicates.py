@@ -189,3 +189,12 @@ def test_an_encoder_finds_a_synonym(tmp_path):
     first = rows(*options, "--encoder", encoder)[0]
     assert (first["other"], first["reasons"][0]) == ("compost", "names mean much the same")
     assert first["score"] > 0.2 > rows(*options)[0]["score"]
+
+
+def test_a_third_tag_does_not_merge_a_level_into_its_parent():
+    names = ["ci"] * 6 + ["cicd"] * 4 + ["ci/cd"] * 2 + ["tea", "bread", "bike"] * 3
+    records = [(f"build pipeline {name[:2]} w{n % 3}", name) for n, name in enumerate(names)]
+    found = rows("duplicates", write_records(records), "--top", 0)
+    pairs = {(row["tag"], row["other"]) for row in found}
+    assert ("ci/cd", "cicd") in pairs
+    assert ("ci/cd", "ci") not in pairs

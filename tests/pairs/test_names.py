@@ -67,3 +67,15 @@ def test_names_that_are_all_alike_give_a_bounded_number_of_pairs():
 )
 def test_levels(label, levels):
     assert levels_above(label) == levels
+
+
+@pytest.mark.parametrize("names", ["live life", "cave cafe", "Marie Mary", "live-music life-music"])
+def test_two_singulars_are_not_a_singular_and_a_plural(names):
+    link = link_between(*map(parse_name, names.split()), ())
+    assert link.kind not in (Kind.PLURAL, Kind.WORD_ORDER)
+
+
+@pytest.mark.parametrize("label", ["10:30", "16:9", "http://example.org"])
+def test_times_ratios_and_addresses_have_no_levels(label):
+    assert levels_above(label) == []
+    assert levels_above(f"topic/{label}") == ["topic"]

@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from effop_cli.learning.tag_evidence.examples import entries
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 
 _LEAST_DECOYS = 5000  # a small corpus is dealt out several times
 _MOST_DEALS = 10

@@ -8,9 +8,9 @@ from scipy import sparse
 from effop_cli.analysis.audit.decoys import Claims
 from effop_cli.learning.suggester import Scored, Suggester
 from effop_cli.learning.tag_evidence.documents import Documents
-from effop_cli.learning.tag_evidence.examples import entries, testable_docs
+from effop_cli.learning.tag_evidence.examples import testable_docs
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.model import Model
 
 _MISSING_PER_DOCUMENT = 5

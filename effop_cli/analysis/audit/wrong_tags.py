@@ -11,9 +11,10 @@ from scipy.special import expit
 from effop_cli.analysis.audit.held_out import HeldOut
 from effop_cli.learning.logistic import Features, learned_weights, log_odds
 from effop_cli.learning.suggester import Scored, Suggester
-from effop_cli.learning.tag_evidence.examples import LEAST_SIZE, entries
+from effop_cli.learning.tag_evidence.examples import LEAST_SIZE
 from effop_cli.learning.tagging_priors import SPREAD, priors
 from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.operators import entries
 
 # Of right tags, this share look just like decoys. So no single finding is ever certain.
 _ODD_BUT_RIGHT = 0.005

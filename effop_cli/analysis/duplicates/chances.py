@@ -11,7 +11,7 @@ from effop_cli.analysis.duplicates.twins import Twins
 from effop_cli.linalg.arrays import Array
 from effop_cli.pairs.links import Kind
 from effop_cli.pairs.name_evidence import APART, EXTENDED
-from effop_cli.pairs.names import is_filed_under
+from effop_cli.pairs.names import are_set_apart
 from effop_cli.pairs.weights import Weights, learned_weights, weighted_sum
 
 _PLANTED_TO_REAL_ODDS = 5.0  # a quarter of the tags had a twin in training, and far fewer do
@@ -24,10 +24,9 @@ _MUCH_LARGER = 2
 
 
 class Chances(NamedTuple):
-    """An entry for each pair of the evidence. `by_use` is the part that owes nothing to names."""
+    """An entry for each pair of the evidence."""
 
     score: Array
-    by_use: Array
     is_narrower: Array
 
 
@@ -38,7 +37,7 @@ def merge_chances(
     by_names = expit(weighted_sum(evidence.features(), merges))
     by_use = _twin_chances(evidence, twins, weights_of("twins"))
     score = (1 - (1 - by_names) * (1 - by_use)) * ~_are_set_apart(evidence)
-    return Chances(score, by_use, _are_narrower(evidence))
+    return Chances(score, _are_narrower(evidence))
 
 
 def _twin_chances(evidence: MergeEvidence, twins: Twins, weights: Weights) -> Array:
@@ -62,10 +61,9 @@ def _trust_in_use(evidence: MergeEvidence) -> Array:
 
 
 def _are_set_apart(evidence: MergeEvidence) -> Array:
-    """Whoever wrote lang/python beside lang meant two tags."""
     names = evidence.tags.names
     ends = ((names[a], names[b]) for a, b in zip(evidence.rare, evidence.common, strict=True))
-    return np.array([is_filed_under(a, b) or is_filed_under(b, a) for a, b in ends], bool)
+    return np.array([are_set_apart(a, b) for a, b in ends], bool)
 
 
 def _are_narrower(evidence: MergeEvidence) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 from effop_cli.analysis.duplicates.chances import Chances
 from effop_cli.analysis.duplicates.evidence import MergeEvidence
 from effop_cli.linalg.arrays import Array
+from effop_cli.pairs.names import are_set_apart
 
 _WEAKEST_LINK = 0.1  # of a chain through a third tag
 _MOST_LINKS = 10  # of one tag, which bounds the chains through it
@@ -51,4 +52,5 @@ def _chains(evidence: MergeEvidence, chances: Chances) -> Iterator[tuple[float, 
     for via, linked in links.items():
         by_rarity = sorted(linked[:_MOST_LINKS], key=lambda link: evidence.standing[link[0]])
         for (rare, one), (common, other) in combinations(by_rarity, 2):
-            yield rare, common, chances.score[one] * chances.score[other], -1, via
+            if not are_set_apart(evidence.tags.names[rare], evidence.tags.names[common]):
+                yield rare, common, chances.score[one] * chances.score[other], -1, via

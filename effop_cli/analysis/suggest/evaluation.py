@@ -7,9 +7,9 @@ import numpy as np
 from effop_cli.analysis.suggest.ranked import BALANCED_SCORE, Ranked, chosen_settings, ranked_tags
 from effop_cli.errors import counted
 from effop_cli.learning.suggester import Suggester
-from effop_cli.learning.tag_evidence.examples import entries, testable_docs
+from effop_cli.learning.tag_evidence.examples import testable_docs
 from effop_cli.linalg.arrays import Array, reciprocal
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
 from effop_cli.results import Layout, Result, Row

@@ -9,10 +9,9 @@ from scipy.special import expit
 
 from effop_cli.learning.suggester import Suggester
 from effop_cli.learning.tag_evidence.documents import Documents
-from effop_cli.learning.tag_evidence.examples import entries
 from effop_cli.learning.tag_evidence.ridge import MU
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.model import Model
 from effop_cli.settings.checks import require, rows_wanted
 from effop_cli.settings.solver import PrecisionOptions, solver_settings

@@ -7,10 +7,10 @@ from scipy import sparse
 
 from effop_cli.analysis.tree.name_parts import NameParts
 from effop_cli.linalg.arrays import Array, reciprocal
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.pairs.names import Name, letters_alike
 from effop_cli.pairs.nearest import NEIGHBOURS
-from effop_cli.pairs.sparse_rows import distinct_pairs, entries, row_dots
+from effop_cli.pairs.sparse_rows import distinct_pairs, row_dots
 from effop_cli.pairs.tag_set import TagSet
 from effop_cli.pairs.weights import Features
 

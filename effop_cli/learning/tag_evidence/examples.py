@@ -105,11 +105,6 @@ def base_rate(size: Array, examples: Array) -> Array:
     return np.asarray((size + 0.5) / (examples + 1))
 
 
-def entries(matrix: Sparse, rows: Array, columns: Array) -> Array:
-    """Return `matrix[rows, columns]`, which SciPy does not give as an array when it is empty."""
-    return np.asarray(matrix[rows, columns], float) if len(rows) else np.zeros(0)
-
-
 def _fingerprints(words: Sparse, vectors: Array) -> Array:
     """Project on one random direction, which gives equal numbers to copies and only to them."""
     rng = np.random.default_rng(0)

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from effop_cli.learning.tag_evidence.documents import NO_EXAMPLE
-from effop_cli.learning.tag_evidence.examples import Examples, base_rate, entries
+from effop_cli.learning.tag_evidence.examples import Examples, base_rate
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 
 # Each tag is taken to have this many more examples, on which the others are as common as anywhere.
 _PRIOR_EXAMPLES = 5

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import issparse
 
 from effop_cli.learning.logistic import Features
-from effop_cli.learning.tag_evidence.examples import LEAST_SIZE, base_rate, entries
+from effop_cli.learning.tag_evidence.examples import LEAST_SIZE, base_rate
 from effop_cli.learning.tag_evidence.names import WHOLE_NAME
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 
 _NOISE = 0.02  # a regression score or a share of the votes below this is as good as none
 
