@@ -79,6 +79,10 @@ def spectrum(model: Model, *, top: int | None = None, **options: Any) -> Result:
     comparison = _compare(construction, problem, min(asked, modes or len(problem.tags)))
     rows = _rows(problem, comparison.pairs, comparison.effective)
     summary = {"lambda": None, "overlap": None} | comparison.summary
+    if settings.method is None and not comparison.summary:  # only the modes asked for were found
+        summary["overlap"] = float(
+            np.linalg.svdvals(comparison.pairs.vectors[: len(problem.tags)])[-1]
+        )
     summary |= {
         "modes": modes,
         "dependent_tags": modes and len(problem.tags) - modes,

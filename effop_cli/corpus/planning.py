@@ -45,8 +45,10 @@ class Plan:
         tags: TagSettings,
         listener: Listener,
         replaced: Mapping[str, bytes] | None = None,
+        joins_a_vault: bool = False,
     ) -> None:
         """`replaced` has bytes to read in place of some files, under their real paths."""
+        self._joins_a_vault = joins_a_vault
         self._text, self._tags, self._listener, self._replaced = text, tags, listener, replaced
         self._failures: list[str] = []
         self._vaults = Vaults()
@@ -67,7 +69,9 @@ class Plan:
     def reads_hashtags(self, path: str) -> bool:
         if self._tags.tags or self._tags.hashtags is not None:
             return not self._tags.tags and bool(self._tags.hashtags)
-        return file_type(path) in _NOTE_SUFFIXES and self._vaults.hold(path)
+        return file_type(path) in _NOTE_SUFFIXES and (
+            self._joins_a_vault or self._vaults.hold(path)
+        )
 
     def _list(self, source: str) -> list[tuple[str, str]]:
         if source == STANDARD_INPUT or isinstance(source, InMemory):

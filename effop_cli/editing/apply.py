@@ -69,8 +69,9 @@ def apply(
 
     Args:
         corpus: The folders or files of documents, as for `load`.
-        changes: Single tags to add or remove: a file, a result of `suggest` or `audit`, or a list
-            of those or of rows such as {"doc": "a.md", "tag": "tea", "action": "remove"}.
+        changes: Single tags to add or remove: a file, a result of `suggest` or `audit`, a list
+            of those, or a frame or list of rows such as
+            {"doc": "a.md", "tag": "tea", "action": "remove"}.
         write: Edit the files, all or none. `undo` takes that back.
         listener: Hears notices and warnings.
         options: How to read the corpus, as for `load`. The merges of `alias` and the exclusions
@@ -158,9 +159,17 @@ def _read(
     for glob in tags.exclude_tag:
         if not any(matches_any(name, [glob]) for name in (*spellings, *aliases.values())):
             listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
+    if tags.alias and not aliases:
+        listener.notice(f"{tags.alias} has no merge. A row that starts with # is not yet approved.")
+    if nested := [tag for tag in spellings if _stays_under_an_alias(folded(tag), aliases)]:
+        listener.notice(f"Nested tags are renamed only by rows of their own: {listed(nested)}.")
     if idle := aliases.keys() - map(folded, spellings):
         listener.notice(f"No document has the alias {listed(sorted(idle))}.")
     return written, aliases
+
+
+def _stays_under_an_alias(tag: str, aliases: Mapping[str, str]) -> bool:
+    return tag not in aliases and tag.partition("/")[0] in aliases
 
 
 def _paths(corpus: Sequence[StrPath]) -> list[str]:

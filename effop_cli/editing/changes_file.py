@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from effop_cli.corpus import limits
 from effop_cli.corpus.documents import composed, folded, place
@@ -33,7 +33,11 @@ class Request(NamedTuple):
 
 
 def read_requests(changes: Changes, listener: Listener) -> list[Request]:
-    if isinstance(changes, str | os.PathLike | Result | Mapping):
+    if hasattr(changes, "itertuples"):  # pandas, whose frames would yield their columns' names
+        changes = cast(Any, changes).to_dict("records")
+    elif hasattr(changes, "to_dicts"):  # Polars
+        changes = cast(Any, changes).to_dicts()
+    elif isinstance(changes, str | os.PathLike | Result | Mapping):
         changes = [changes]
     if not isinstance(changes, Iterable):
         raise UsageError(f"`changes` cannot be of the type {type(changes).__name__}.")

@@ -91,8 +91,8 @@ def _kept_for_centring(matrix: TagMatrix, listener: Listener) -> tuple[Array, bo
     everywhere = matrix.counts == matrix.members.shape[1]
     if (~everywhere).sum() < FEW_TAGS:
         listener.warning(
-            f"With under {FEW_TAGS} tags that tell documents apart, the tag rows are left"
-            " uncentred, so 0 no longer means average."
+            f"With under {FEW_TAGS} tags that tell documents apart, there is no average to compare"
+            " with. Similarities are uncentred, and so tend to be high."
         )
         return every, False
     if everywhere.any():

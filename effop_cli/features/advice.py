@@ -1,14 +1,26 @@
 """Tell the user of options that did nothing for a corpus, and of one that would help."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from effop_cli.errors import listed
+from effop_cli.errors import counted, listed
 from effop_cli.features.corpus_scan import Scan
 from effop_cli.features.stop_words import other_language
 from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
 
 _SAMPLED_DOCUMENTS = 200
+# Where site generators keep built pages, templates and other people's code.
+_BUILT_FOLDERS = {
+    "_includes",
+    "_layouts",
+    "_site",
+    "layouts",
+    "node_modules",
+    "public",
+    "themes",
+    "vendor",
+}
 
 
 def advise(
@@ -16,6 +28,11 @@ def advise(
 ) -> None:
     for keyword, reason in _idle_options(scan, text, tags, has_tag_file):
         listener.warning(f"`{keyword}` has no effect here: {reason}.")
+    if built := _built_folders(scan):
+        listener.notice(
+            f"Read {counted(built.total(), 'document')} in {listed(sorted(built))}, which may not"
+            f" be your own writing. `exclude={min(built)!r}` leaves a folder out."
+        )
     if text.stop_words != "english":
         return
     titles, snippets = scan.catalogue.titles, scan.catalogue.snippets
@@ -25,6 +42,13 @@ def advise(
             f"The text looks {language.title()}. Pass `stop_words={language!r}` to ignore its"
             " little words."
         )
+
+
+def _built_folders(scan: Scan) -> Counter[str]:
+    if not scan.findings.in_subfolders:
+        return Counter()
+    tops = (doc_id.partition("/")[0] for doc_id in scan.catalogue.ids)
+    return Counter(top for top in tops if top in _BUILT_FOLDERS)
 
 
 def _idle_options(

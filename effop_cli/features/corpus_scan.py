@@ -60,9 +60,10 @@ def scan_corpus(
     listener: Listener,
     keep_texts: bool = False,
     known_tags: Sequence[str] = (),
+    joins_a_vault: bool = False,
 ) -> Scan:
-    """`known_tags` are those of a corpus for which this one is read."""
-    plan = Plan(corpus, text, tags, listener)
+    """The last two describe a corpus for which this one is read."""
+    plan = Plan(corpus, text, tags, listener, joins_a_vault=joins_a_vault)
     done = count(1)
     listener.progress("Reading", 0, None)
     shards = backend.build(

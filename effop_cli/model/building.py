@@ -35,6 +35,8 @@ from effop_cli.results import Listener
 from effop_cli.settings.reading import TagSettings, TextSettings
 from effop_cli.shards.interface import Backend, Shards
 
+OWN_TAGS = "the documents"  # among the sources of tags, beside the names of tag files
+
 
 def build_parts(
     corpus: Sequence[str],
@@ -56,7 +58,9 @@ def build_parts(
     text_part.folders = list(filter(os.path.isdir, corpus))
     text_part.meaning = meaning.part_for(text_part, scan.texts, backend)
     prefixes = {file: [scan.prefixes[path] for path in paths] for file, paths in tag_files.items()}
-    own = TagPart(tags, scan.tags, aliases, len(scan.catalogue.ids), fields=scan.fields)
+    is_vault = tags.hashtags is None and scan.findings.with_hashtags > 0
+    documents = len(scan.catalogue.ids)
+    own = TagPart(tags, scan.tags, aliases, documents, fields=scan.fields, is_vault=is_vault)
     tag_part = with_tag_files(own, prefixes, text_part.doc_names, text, listener)
     _refuse_absent_fields(tag_part.fields, "tag_field", tags.tag_field)
     advise(scan, text, tags, bool(tag_files), listener)
@@ -85,7 +89,7 @@ def with_tag_files(
         parts.append(Assignments.of(matched.pairs))
         unmatched += matched.unmatched_rows
         fields |= matched.headings
-    sources = (*(["the documents"] if len(own.raw.docs) else []), *tag_files)
+    sources = (*([OWN_TAGS] if len(own.raw.docs) else []), *tag_files)
     raw = Assignments.joined(parts)
     return replace(own, raw=raw, sources=sources, unmatched_rows=unmatched, fields=fields)
 

@@ -1,4 +1,4 @@
-"""Which of a model's documents a user means, in adding and in removing."""
+"""Which of a model's documents a user means, in adding, removing and checking."""
 
 import csv
 import os
@@ -9,7 +9,8 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.doc_names import AMBIGUOUS
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.folders import file_name
-from effop_cli.corpus.text_files import TextFile
+from effop_cli.corpus.formats import is_document_suffix
+from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted, listed
 from effop_cli.features.corpus_scan import Scan
 from effop_cli.model.model import Model
@@ -30,9 +31,24 @@ def ids_of_added(model: Model, scan: Scan, path: str) -> list[str]:
     return [prefix + name if prefix and os.path.isfile(base / name) else name for name in ids]
 
 
+def same_documents(model: Model, scan: Scan, path: str) -> dict[int, int]:
+    """Map those of the documents at `path` that the corpus has too, perhaps edited, to its own."""
+    new, old, docs = scan.catalogue, model.text.catalogue, model.text.doc_names.ids
+    namesakes = [(n, docs[i]) for n, i in enumerate(ids_of_added(model, scan, path)) if i in docs]
+    return {
+        number: doc
+        for number, doc in namesakes
+        if new.titles[number] == old.titles[doc] or new.snippets[number] == old.snippets[doc]
+    }
+
+
 def removed_documents(model: Model, file: StrPath) -> list[int]:
     """Read a file with a document on each line, which may be the first cell of a table's row."""
     path, names = os.fspath(file), model.text.doc_names
+    if file_type(path) != ".txt" and is_document_suffix(file_type(path)):
+        raise InputError(
+            f"{path} is a document. `remove` takes a list of documents, one on each line."
+        )
     text = TextFile(path, path, model.text.settings.encoding).read("ids", limits.DOCUMENT_SIZE)
     found, unknown = [], []
     for number, line in enumerate(text.split("\n"), 1):

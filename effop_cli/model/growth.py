@@ -12,7 +12,7 @@ from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.corpus.locations import default_tag_files
 from effop_cli.errors import InputError, UsageError, counted
 from effop_cli.features.assignments import Assignments
-from effop_cli.features.corpus_scan import Catalogue, scan_corpus
+from effop_cli.features.corpus_scan import Catalogue
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.packed_counts import PackedCounts, kept_documents, regrouped
 from effop_cli.features.strings import Strings
@@ -21,7 +21,7 @@ from effop_cli.linalg.arrays import Array
 from effop_cli.model.building import refuse_empty_scan, weighted_text, with_tag_files
 from effop_cli.model.changed_ids import ids_of_added, removed_documents
 from effop_cli.model.model import Model
-from effop_cli.model.new_documents import vectors_of_new
+from effop_cli.model.new_documents import scan_new, vectors_of_new
 from effop_cli.model.tag_part import TagPart
 from effop_cli.model.text_part import TextPart
 from effop_cli.settings import StrPath
@@ -98,17 +98,7 @@ def _read(model: Model, new: Corpus, vectors: GivenVectors | None) -> _Added:
         )
     if model.meaning and not model.meaning.origin.encoder and vectors is None:
         raise UsageError("The model has `vectors`, so the new documents need `new_vectors`.")
-    keep_texts = model.meaning is not None
-    scan = scan_corpus(
-        [path],
-        text.settings,
-        tags,
-        text.tokenizer,
-        model.backend,
-        model.listener,
-        keep_texts,
-        known_tags=model.tags.raw.spellings,
-    )
+    scan = scan_new(model, path, tags)
     refuse_empty_scan(scan, [path])
     return _Added(
         replace(scan.catalogue, ids=Strings.of(ids_of_added(model, scan, path))),

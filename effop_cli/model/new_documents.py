@@ -1,11 +1,13 @@
 """A second corpus, weighted by a model that it does not change."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
 from effop_cli.corpus import limits
@@ -14,18 +16,20 @@ from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.corpus.locations import tag_files_in
 from effop_cli.corpus.text_files import TextFile, file_type
 from effop_cli.errors import InputError, counted
-from effop_cli.features.corpus_scan import Catalogue, scan_corpus
+from effop_cli.features.assignments import Assignments
+from effop_cli.features.corpus_scan import Catalogue, Scan, scan_corpus
 from effop_cli.features.encoder.given_vectors import GivenVectors, read_vectors
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse
-from effop_cli.model.building import with_tag_files
+from effop_cli.model.building import OWN_TAGS, with_tag_files
+from effop_cli.model.changed_ids import same_documents
 from effop_cli.model.concept_space import Texts
 from effop_cli.model.model import Model
 from effop_cli.model.tag_part import TagPart
 from effop_cli.settings import StrPath
 from effop_cli.settings.checks import refuse_given
-from effop_cli.settings.reading import TextSettings
+from effop_cli.settings.reading import TagSettings, TextSettings
 
 
 class NewDocuments(NamedTuple):
@@ -48,30 +52,55 @@ def read_new(
     vectors: GivenVectors | None = None,
 ) -> NewDocuments:
     """`vectors` is the user's `new_vectors`, which a model that has no encoder needs."""
-    path = as_source(corpus)
-    text, tags = model.text, replace(model.tags.settings, tags=None, min_tag_docs=1)
-    scan = scan_corpus(
+    path, text = as_source(corpus), model.text
+    scan = scan_new(model, path, text=settings)
+    parts = [text.weigh(counts) for counts in scan.shards.map(getattr, "counts")]
+    rows = sparse.vstack([sparse.csr_array((0, text.matrix.shape[0])), *parts], format="csr")
+    ids = list(scan.catalogue.ids)
+    tags = partial(carried_tags, model, scan, path, model.tags.aliases)
+    meanings = vectors_of_new(model, scan.texts, DocNames(ids, [path]), vectors)
+    return NewDocuments(ids, rows, tags, scan.catalogue, meanings)
+
+
+def scan_new(
+    model: Model, path: str, tags: TagSettings | None = None, text: TextSettings | None = None
+) -> Scan:
+    """Count documents as the model's own were counted, unless other settings are given."""
+    return scan_corpus(
         [path],
-        settings or text.settings,
-        tags,
-        text.tokenizer,
+        text or model.text.settings,
+        tags or _own_tag_settings(model),
+        model.text.tokenizer,
         model.backend,
         model.listener,
         keep_texts=model.meaning is not None,
         known_tags=model.tags.raw.spellings,
+        joins_a_vault=model.tags.is_vault,
     )
-    parts = [text.weigh(counts) for counts in scan.shards.map(getattr, "counts")]
-    rows = sparse.vstack([sparse.csr_array((0, text.matrix.shape[0])), *parts], format="csr")
+
+
+def carried_tags(model: Model, scan: Scan, path: str, aliases: Mapping[str, str]) -> TagMatrix:
+    """Return the tags of new documents, with those from any tag file in their folder.
+
+    One of the corpus's own that shows none has those that the corpus's tag file gave it.
+    """
     ids = list(scan.catalogue.ids)
-    own = TagPart(tags, scan.tags, model.tags.aliases, len(ids))
-    files = {file: [""] for file in tag_files_in(Path(path))}
-    names = DocNames(ids, [path])
+    own = TagPart(_own_tag_settings(model), scan.tags, aliases, len(ids))
+    files, names = {file: [""] for file in tag_files_in(Path(path))}, DocNames(ids, [path])
+    own = with_tag_files(own, files, names, model.text.settings, model.listener)
+    if set(model.tags.sources) <= {OWN_TAGS}:
+        return own.matrix
+    tagged, known = set(own.raw.docs.tolist()), model.tags.raw
+    bare = {doc: new for new, doc in same_documents(model, scan, path).items() if new not in tagged}
+    is_wanted = np.isin(known.docs, list(bare))
+    pairs = zip(known.docs[is_wanted].tolist(), known.labels[is_wanted].tolist(), strict=True)
+    listed = Assignments.of((bare[doc], known.spellings[label]) for doc, label in pairs)
+    return replace(own, raw=Assignments.joined([own.raw, listed])).matrix
 
-    def carried_tags() -> TagMatrix:
-        return with_tag_files(own, files, names, text.settings, model.listener).matrix
 
-    meanings = vectors_of_new(model, scan.texts, names, vectors)
-    return NewDocuments(ids, rows, carried_tags, scan.catalogue, meanings)
+def _own_tag_settings(model: Model) -> TagSettings:
+    """New documents bring their own tags, and none is too rare to keep."""
+    return replace(model.tags.settings, tags=None, min_tag_docs=1)
 
 
 def vectors_of_new(

@@ -87,6 +87,7 @@ def put_tags(tags: TagPart, arrays: ArrayWriter) -> dict[str, Any]:
         "aliases": tags.aliases,
         "sources": tags.sources,
         "unmatched_rows": tags.unmatched_rows,
+        "is_vault": tags.is_vault,
     }
 
 
@@ -99,6 +100,7 @@ def get_tags(entry: dict[str, Any], arrays: ArrayReader, documents: int) -> TagP
         documents,
         tuple(_texts(entry["sources"])),
         int(entry["unmatched_rows"]),
+        is_vault=bool(entry.get("is_vault")),
     )
 
 

@@ -20,6 +20,7 @@ class TagPart:
     sources: tuple[str, ...] = ()
     unmatched_rows: int = 0
     fields: Collection[str] = ()  # that were met in reading, for messages
+    is_vault: bool = False  # so new notes have hashtags too, wherever they lie
 
     @cached_property
     def matrix(self) -> TagMatrix:

@@ -62,3 +62,7 @@ def test_the_table_shows_the_title_and_the_present_tags():
     assert ["d7", "Waves", "sky", "sea", "missing"] in [
         line.split()[:5] for line in table.splitlines()
     ]
+
+
+def test_a_well_kept_corpus_is_told_that_little_is_wrong():
+    assert "No tag is likely to be wrong" in run("audit", write_records(three_topics(20))).stderr

@@ -95,3 +95,35 @@ def test_the_hook_in_the_docs_stops_a_commit_with_a_slip():
     assert (
         commit("content/a new note.md", "---\ntags: [python]\n---\nA new note.\n").returncode == 0
     )
+
+
+def test_new_notes_for_a_vault_have_hashtags_wherever_they_lie():
+    write("vault/.obsidian/app.json", "{}")
+    for number in range(4):
+        write(f"vault/{number}.md", f"Loaf {number} of bread #sourdough")
+    write("drafts/new.md", "Another loaf of bread #sourdogh")
+    run("fit", "vault", "-o", "model")
+    for corpus in ("vault", "model"):
+        assert "sourdogh,slip,sourdough" in run("check", corpus, "--for", "drafts", code=4).stdout
+
+
+def test_a_shell_pattern_cannot_slip_files_into_the_corpus():
+    drafts = [write(f"{name}.md", "Tea") for name in "ab"]
+    assert "one folder or file" in error("check", HOME, "--for", *drafts, code=2)
+
+
+def test_a_document_in_the_corpus_has_the_tags_of_its_sheet():
+    sheet = Path(shutil.copytree(HOME, "home"), "tags.csv")
+    write(sheet, sheet.read_text(encoding="utf-8") + "new.txt,sourdogh\n")
+    new = write("home/new.txt", "A dense loaf\nThe starter was sluggish.")
+    assert "sourdogh,slip,sourdough" in run("check", "home", "--for", new, code=4).stdout
+    assert "no tags to check" in run("check", "home", "--for", write("b.txt", "Tea")).stderr
+
+
+@pytest.mark.parametrize(("staged", "edited"), [("Rye\nDense.", "Rye\nVery dense."), ("", "")])
+def test_a_slip_does_not_vouch_for_an_edited_copy_of_its_document(staged, edited):
+    for number in range(4):
+        write(f"blog/{number}.md", f"---\ntags: [sourdough]\n---\nLoaf {number} of bread")
+    write("blog/new.md", f"---\ntags: [sourdogh]\n---\n{edited}")
+    write("staged/new.md", f"---\ntags: [sourdogh]\n---\n{staged}")
+    run("check", "blog", "--for", "staged", code=4)

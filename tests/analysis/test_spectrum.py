@@ -145,3 +145,11 @@ def test_a_top_eigenvector_that_is_all_text():
     assert "des-cloizeaux" in error("spectrum", *options, "--method", "bloch", code=3)
     assert "unreliable" in answer("spectrum", *options)["said"]
     assert "--damping" in error("tags", *options, code=3)
+
+
+def test_a_few_modes_of_many_tags_still_report_their_overlap(monkeypatch):
+    monkeypatch.setattr("effop_cli.analysis.spectrum._QUICK_TAGS", 3)
+    corpus = random_corpus(0)
+    tag_parts = eigenpairs(density(*corpus.features()))[1][:7, :2]
+    overlap = answer("spectrum", corpus.save(), "--top", 2)["summary"]["overlap"]
+    assert overlap == pytest.approx(np.linalg.svd(tag_parts, compute_uv=False)[-1])

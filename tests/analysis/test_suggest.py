@@ -162,3 +162,13 @@ def test_evaluation_is_at_chance_where_the_text_says_nothing(copies):
     summary = answer("suggest", write_records(records), "--evaluate")["summary"]
     assert (summary["scored"], summary["folds"]) == (100 * copies, 100)
     assert summary["precision_at_1"] < 0.4
+
+
+def test_a_new_document_with_the_id_of_another_is_pointed_out():
+    new = write("new/moka-pot-sputters.txt", "A flat tyre on the way to work").parent
+    assert "under the same ids" in run("suggest", HOME, "--for", new).stderr
+    assert "under the same ids" not in run("suggest", HOME, "--for", HOME).stderr
+
+
+def test_a_document_of_the_corpus_is_not_offered_a_tag_from_its_sheet():
+    assert "bread" not in column("tag", "suggest", HOME, "--for", HOME / "a-soft-sandwich-loaf.txt")

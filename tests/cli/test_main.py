@@ -93,3 +93,10 @@ def test_an_encoding_for_tag_files_warns_where_there_are_none():
     options = ["--list", "--tags-encoding", "cp1252"]
     assert "--tags-encoding has no effect" in run("tags", NOTES, *options).stderr
     assert "no effect" not in run("tags", HOME, *options).stderr
+
+
+def test_a_repeated_path_is_not_dropped_in_silence():
+    aliases = write("aliases.csv", "bicycle,bike\n")
+    once = ["tags", HOME, "--list", "--alias", aliases]
+    assert "only the last" not in run(*once).stderr
+    assert "--alias takes one path" in run(*once, "--alias", aliases).stderr

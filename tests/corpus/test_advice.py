@@ -68,3 +68,10 @@ def test_exclude_takes_backslashes(glob):
 def test_alias_files(aliases):
     model = effop_cli.load([{"text": "", "tags": ["x", "y"]}], alias=write("a.csv", aliases))
     assert model.tags.matrix.names == [aliases.strip()[-1]]
+
+
+def test_built_pages_get_a_hint():
+    write("blog/_posts/tea.md", "Green tea")
+    write("blog/_site/tea/index.html", "<p>Green tea</p>")
+    assert "1 document in '_site'" in said("blog")
+    assert "_site" not in said("blog", exclude=["_site"])

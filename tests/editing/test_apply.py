@@ -263,3 +263,22 @@ def test_an_edit_that_strays_from_the_tags_is_never_written(monkeypatch, slip):
 
     monkeypatch.setattr(pages, "retagged", straying)
     assert "a.md: the edit would change more than its tags" in refusal("posts", *MERGE)
+
+
+def test_an_unapproved_draft_and_nested_tags_are_pointed_out():
+    write("notes/a.md", post("[bicycle, bicycle/repair]"))
+    assert (
+        "not yet approved"
+        in run("apply", "notes", "--alias", write("a.csv", "# bicycle,bike\n")).stderr
+    )
+    assert (
+        "'bicycle/repair'"
+        in run("apply", "notes", "--alias", write("a.csv", "bicycle,bike\n")).stderr
+    )
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_changes_may_be_a_frame(library):
+    write("notes/a.md", post("[tea]"))
+    frame = pytest.importorskip(library).DataFrame({"doc": ["a.md"], "tag": ["green"]})
+    assert [row["added"] for row in effop_cli.apply("notes", changes=frame)] == [["green"]]

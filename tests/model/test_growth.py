@@ -142,3 +142,8 @@ def test_documents_can_be_added_from_memory():
         effop_cli.load("model"), "model", add=[{"id": "d1", "text": "fig", "tags": ["x"]}]
     )
     assert tags_by_doc("model") == {"d1": {"x"}}
+
+
+def test_removing_takes_a_list_and_not_a_document():
+    run("fit", write_records([("green tea", "tea")] * 2), "-o", "model")
+    assert "is a document" in error("fit", "model", "--remove", write("post.md", "Green tea"))

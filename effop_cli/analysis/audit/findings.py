@@ -16,6 +16,7 @@ from effop_cli.settings.checks import rows_wanted
 from effop_cli.settings.solver import PrecisionOptions, solver_settings
 
 _TOP = 50
+_LITTLE_IS_WRONG = 0.1  # a score at which nine findings in ten are false alarms
 _LINES_SHOWN = 200
 
 
@@ -43,10 +44,13 @@ def audit(model: Model, *, top: int | None = None, **options: Any) -> Result:
     rows_wanted(top, len(matrix.names))  # so that a bad one is refused before the slow work
     suggester = Suggester.of(model, settings.seed)
     held = HeldOut.of(model, suggester, settings.seed)
-    rows = [
-        *_findings(model, held, held.absent, "missing", top),
-        *_findings(model, held, wrong_tags(held, suggester), "wrong", top),
-    ]
+    wrong = _findings(model, held, wrong_tags(held, suggester), "wrong", top)
+    rows = [*_findings(model, held, held.absent, "missing", top), *wrong]
+    if wrong and (highest := max(score for *_, score in wrong)) < _LITTLE_IS_WRONG:
+        model.listener.notice(
+            f"No tag is likely to be wrong: the highest such score is {highest:.2f}."
+            " Do not apply those rows unread."
+        )
 
     def present_tags(doc_id: str) -> list[str]:
         tags, _ = matrix.members[:, [model.text.doc_names.ids[doc_id]]].nonzero()

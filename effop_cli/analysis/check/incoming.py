@@ -1,47 +1,38 @@
 """The documents that are checked, with their tags as written. Nothing is encoded."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from effop_cli.corpus.doc_names import DocNames
-from effop_cli.corpus.locations import tag_files_in
-from effop_cli.features.corpus_scan import Catalogue, scan_corpus
+from effop_cli.features.corpus_scan import Catalogue
 from effop_cli.features.tag_matrix import TagMatrix
 from effop_cli.linalg.arrays import Array
-from effop_cli.model.building import with_tag_files
+from effop_cli.model.changed_ids import same_documents
 from effop_cli.model.model import Model
-from effop_cli.model.tag_part import TagPart
+from effop_cli.model.new_documents import carried_tags, scan_new
 
 
 class Incoming(NamedTuple):
-    """`tags` has had no alias applied. `terms` are all that the text has, however rare."""
+    """`tags` has had no alias applied. `terms` are all that the text has, however rare.
+
+    `in_corpus` has the corpus's numbers for those of the documents that it holds too.
+    """
 
     catalogue: Catalogue
     tags: TagMatrix
     terms: set[str]
+    in_corpus: list[int]
 
 
 def read_incoming(model: Model, path: str) -> Incoming:
-    text, settings = model.text, replace(model.tags.settings, tags=None, min_tag_docs=1)
-    paths = [path]
-    scan = scan_corpus(
-        paths,
-        text.settings,
-        settings,
-        text.tokenizer,
-        model.backend,
-        model.listener,
-        known_tags=model.tags.raw.spellings,
-    )
-    ids = list(scan.catalogue.ids)
-    files = {file: [""] for file in tag_files_in(Path(path))}
-    carried = TagPart(settings, scan.tags, {}, len(ids))
-    tags = with_tag_files(carried, files, DocNames(ids, paths), text.settings, model.listener)
+    scan = scan_new(model, path)
     terms = {term for counts in scan.shards.map(getattr, "counts") for term in counts.terms}
-    return Incoming(scan.catalogue, tags.matrix, terms)
+    tags = carried_tags(model, scan, path, aliases={})
+    if len(scan.catalogue.ids) and not tags.names:
+        model.listener.warning(
+            f"Found no tags to check in {path}. If they are in a tag file, put it in that folder."
+        )
+    return Incoming(scan.catalogue, tags, terms, list(same_documents(model, scan, path).values()))
 
 
 def established_sizes(model: Model, incoming: Incoming) -> Array:
@@ -52,5 +43,6 @@ def established_sizes(model: Model, incoming: Incoming) -> Array:
     catalogue, members = model.text.catalogue, model.tags.matrix.members
     checked = set(zip(incoming.catalogue.titles, incoming.catalogue.snippets, strict=True))
     openings = zip(catalogue.titles, catalogue.snippets, strict=True)
-    is_established = [not any(opening) or opening not in checked for opening in openings]
-    return np.asarray(members @ np.array(is_established, float), int)
+    is_established = np.array([not any(each) or each not in checked for each in openings], float)
+    is_established[incoming.in_corpus] = 0
+    return np.asarray(members @ is_established, int)

@@ -58,7 +58,7 @@ def broad_tag_groups(likeness: Likeness, count: int | None) -> Groups:
         return Groups(_numbers(likeness, graph.groups(range(count, count + 1))), AS_ASKED)
     most = min(max(len(known) // 2, 2), _MOST_AT_ONCE, len(known))
     least = _usual_count(known)
-    chosen_by = f"the number with the highest modularity, of {least} to {most}"
+    chosen_by = f"the number from {least} to {most} that parts them best (by modularity)"
     return Groups(_numbers(likeness, graph.groups(range(least, most + 1))), chosen_by)
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from effop_cli.errors import listed
+from effop_cli.features.corpus_scan import Catalogue
 from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.inventory import title_and_snippet
 from effop_cli.features.tokens import Tokenizer
@@ -55,6 +57,7 @@ def new_documents(
         list(new.catalogue.snippets),
         model.text.tokenizer,
     )
+    _warn_of_namesakes(model, new.catalogue)
     own = new.tags()
     same_tag = sparse.lil_array((len(own.names), len(known.names)))
     for number, name in enumerate(own.names):
@@ -63,6 +66,21 @@ def new_documents(
     by_doc = own.members.T.tocsr()
     asked = Asked(new.ids, documents, (by_doc @ same_tag).tocsr(), _names_by_doc(by_doc, own.names))
     return asked if max_tags is None else asked.where(np.diff(by_doc.indptr) <= max_tags)
+
+
+def _warn_of_namesakes(model: Model, new: Catalogue) -> None:
+    """`apply` goes by ids alone, and would put these tags on the corpus's own documents."""
+    known, docs = model.text.catalogue, model.text.doc_names.ids
+    namesakes = [
+        doc_id
+        for doc_id, title in zip(new.ids, new.titles, strict=True)
+        if doc_id in docs and known.titles[docs[doc_id]] != title
+    ]
+    if namesakes:
+        model.listener.warning(
+            f"The corpus has other documents under the same ids: {listed(namesakes)}. To apply"
+            " these suggestions, give 'effop apply' the new documents, and not the corpus."
+        )
 
 
 def one_text(model: Model, text: str, vectors: GivenVectors | None) -> Asked:

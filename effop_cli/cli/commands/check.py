@@ -1,5 +1,6 @@
 """`effop check`."""
 
+import os
 import sys
 from typing import Any
 
@@ -36,6 +37,11 @@ def check(**parsed: Any) -> None:
     It lists each new tag that is a slip or a variant of an existing one, or that the --alias file
     has retired. It exits with 4 if it finds any and with 0 if not, so it suits CI and Git hooks.
     """
+    from effop_cli.corpus.formats import is_document_suffix
+
+    if any(is_document_suffix(os.path.splitext(path)[1]) for path in parsed["corpus"][1:]):
+        # As in --for drafts/*.md, where all but the first would join the corpus unchecked.
+        raise click.UsageError("--for takes one folder or file. Put several files in a folder.")
     with session(parsed) as run:
         findings = effop_cli.check(run.model, **run.options)
         run.show(findings)

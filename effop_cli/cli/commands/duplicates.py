@@ -56,4 +56,8 @@ def duplicates(**parsed: Any) -> None:
         candidates = effop_cli.duplicates(run.model, **run.options)
         if draft:
             effop_cli.write_aliases(candidates, draft)
+            run.listener.notice(
+                f"Drafted the merges in {draft}. To approve one, delete the # and the space at"
+                " the start of its row."
+            )
         run.show(candidates)
