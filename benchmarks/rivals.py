@@ -4,6 +4,7 @@ Usage: python rivals.py {merges,parents,tagging}. left_out.py and suggestions.py
 same corpora, in the same way.
 """
 
+import io
 import sys
 import tempfile
 import time
@@ -68,9 +69,11 @@ def omikuji_choices(known, labels, new) -> list[list[int]]:
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
-        with path.open("wb") as stream:
-            stream.write(f"{known.shape[0]} {known.shape[1]} {labels.shape[1]}\n".encode())
-            dump_svmlight_file(known, labels, stream, multilabel=True)
+        records = io.BytesIO()
+        dump_svmlight_file(known, labels, records, multilabel=True)
+        sizes = f"{known.shape[0]} {known.shape[1]} {labels.shape[1]}\n".encode()
+        # Omikuji refuses the space that is left after the labels of a document without terms.
+        path.write_bytes(sizes + records.getvalue().replace(b" \n", b"\n"))
         trees = omikuji.Model.train_on_data(str(path), omikuji.Model.default_hyper_param())
     queries = (list(zip(row.indices.tolist(), row.data.tolist(), strict=True)) for row in new)
     return [[tag for tag, _ in trees.predict(query, top_k=SUGGESTED)] for query in queries]
@@ -92,7 +95,7 @@ def tagging(corpus: str) -> dict[str, float]:
     for recipe, choices in recipes.items():
         start, words = time.perf_counter(), peers.vectorizer()
         known = words.fit_transform(doc["text"] for doc in taught)
-        labels = incidence(taught, tags).T.tocsr().astype(np.int8)
+        labels = incidence(taught, tags).T.tocsr().astype(int)
         chosen = choices(known, labels, words.transform(doc["text"] for doc in asked))
         print(f"{corpus}, {recipe}: {time.perf_counter() - start:.0f} s")
         hits = [

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from command import HOME, answer, column, rows, write_records
+from command import HOME, answer, rows, write_records
 from reference import three_topics
 
 
@@ -97,5 +97,6 @@ def test_tags_that_share_their_documents_still_give_as_many_groups_as_asked():
         {"text": f"a{n % 6} b{n % 6} c{n % 6}x{n // 6 % 2}", "tags": tags[n % 2].split()}
         for n in range(48)
     ]
-    found = column("cluster", "cluster", write_records(records), "--of", "docs", "-n", 6)
-    assert len(set(found)) == len(set(zip(found, [n % 6 for n in range(48)], strict=True))) == 6
+    found = rows("cluster", write_records(records), "--of", "docs", "-n", 6)
+    topics = {(row["cluster"], int(row["item"].lstrip("d")) % 6) for row in found}
+    assert len(topics) == len({cluster for cluster, _ in topics}) == 6
