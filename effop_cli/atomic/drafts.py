@@ -14,20 +14,20 @@ from effop_cli.errors import InputError
 PREFIX = ".effop-draft-"  # hidden, so that a draft is never read as corpus
 LOCK_SUFFIX = ".lock"
 
-_own_drafts: set[Path] = set()
+_own_drafts: set[Path] = set()  # that are open, or were left by an exception
 
 
 @contextmanager
 def new_draft(folder: Path) -> Iterator[Path]:
     """Yield an unused name in `folder`. Whatever still has that name afterwards is removed."""
     draft = folder / f"{PREFIX}{secrets.token_hex(6)}"
+    _own_drafts.add(draft)  # first and last, as a signal can fall between any two steps
     with locked(_lock_of(draft), wait=True):
-        _own_drafts.add(draft)
         try:
             yield draft
         finally:
             _remove(draft)
-            _own_drafts.remove(draft)
+    _own_drafts.remove(draft)
 
 
 def require_writable(folder: Path) -> None:
@@ -46,7 +46,7 @@ def remove_abandoned_drafts(folder: Path) -> None:
 
 
 def remove_own_drafts() -> None:
-    """For a process that is about to end without leaving its blocks."""
+    """For a process that is about to end, and may not have left its blocks in good order."""
     for draft in list(_own_drafts):
         _remove(draft)
         _remove(_lock_of(draft))

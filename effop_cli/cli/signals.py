@@ -56,6 +56,7 @@ def stopping_on_signals() -> Iterator[None]:
         signal.set_wakeup_fd(-1)
         sender.close()
         if noticed:  # a library may have turned the exit into an error of its own
+            remove_own_drafts()
             sys.exit(exit_code_of(noticed[0]))
 
 

@@ -83,9 +83,10 @@ def test_stopping_fit_leaves_the_old_model_and_no_worker(stop):
 @pytest.mark.parametrize(
     ("name", "output"), [("lsa", "a.csv"), ("report", "a"), ("fit", "a"), ("export", "a")]
 )
-def test_a_full_disk_leaves_the_old_output_intact(name, output):
+def test_a_full_disk_leaves_the_old_output_intact(name, output, monkeypatch):
     import resource
 
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # or the limit would cut Python's own files
     run(name, HOME, "-o", output, "--min-df", 3)
     before = snapshot(".")
     done = spawned(
