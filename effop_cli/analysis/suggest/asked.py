@@ -57,7 +57,7 @@ def new_documents(
         list(new.catalogue.snippets),
         model.text.tokenizer,
     )
-    _warn_of_namesakes(model, new.catalogue)
+    _point_out_namesakes(model, new.catalogue)
     own = new.tags()
     same_tag = sparse.lil_array((len(own.names), len(known.names)))
     for number, name in enumerate(own.names):
@@ -68,7 +68,7 @@ def new_documents(
     return asked if max_tags is None else asked.where(np.diff(by_doc.indptr) <= max_tags)
 
 
-def _warn_of_namesakes(model: Model, new: Catalogue) -> None:
+def _point_out_namesakes(model: Model, new: Catalogue) -> None:
     """`apply` goes by ids alone, and would put these tags on the corpus's own documents."""
     known, docs = model.text.catalogue, model.text.doc_names.ids
     namesakes = [
@@ -77,7 +77,7 @@ def _warn_of_namesakes(model: Model, new: Catalogue) -> None:
         if doc_id in docs and known.titles[docs[doc_id]] != title
     ]
     if namesakes:
-        model.listener.warning(
+        model.listener.notice(
             f"The corpus has other documents under the same ids: {listed(namesakes)}. To apply"
             " these suggestions, give 'effop apply' the new documents, and not the corpus."
         )
