@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import median
 
 from harness import DATA, EFFOP
-from speed import write_corpus
 
 SAMPLE = str(Path(__file__).resolve().parents[1] / "sample_corpora" / "home")
+QUERY = "heat transfer in wind turbine blades"
 REAL = [("tags", "se-cooking"), ("spectrum", "reuters"), ("spectrum", "se-cooking")]
 
 
@@ -24,14 +24,14 @@ def seconds(*arguments: str) -> float:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        corpus, model = Path(folder, "corpus.jsonl"), str(Path(folder, "model"))
-        write_corpus(corpus)
-        print(f"fit, once: {seconds('fit', str(corpus), '-o', model):.1f} s")
+        corpus, model = str(DATA / "tib-en" / "docs.jsonl.gz"), str(Path(folder, "model"))
+        print(f"fit on tib-en, once: {seconds('fit', corpus, '-o', model):.1f} s")
         commands = {
             "--help": ["--help"],
             "lsa on the sample": ["lsa", SAMPLE, "--format", "table"],
             "tags on the sample": ["tags", SAMPLE, "--format", "table"],
-            "similar on the model": ["similar", model, "--text", "how to proof sourdough"],
+            "similar on the model": ["similar", model, "--text", QUERY],
+            "suggest on the model": ["suggest", model, "--text", QUERY],
         }
         for name, arguments in commands.items():
             print(f"{name}: {median(seconds(*arguments) for _ in range(7)):.2f} s")

@@ -6,6 +6,7 @@ Prints precision at 1 and recall at 5, and for each band of scores the share tha
 """
 
 import sys
+import time
 from collections import defaultdict
 from itertools import pairwise
 
@@ -29,7 +30,9 @@ def holds(name: str) -> bool:
     known = [doc for number, doc in enumerate(docs) if number % 5]
     true = {doc["id"]: {tag.casefold() for tag in doc["tags"]} for doc in docs[::5]}
     new = [{"id": doc["id"], "text": doc["text"]} for doc in docs[::5]]
+    start = time.perf_counter()
     rows = effop("suggest", known, "--top", str(TOP), **{"for": new})
+    print(f"{name}: {time.perf_counter() - start:.0f} s")
 
     scores = np.array([row["score"] for row in rows])
     is_right = np.array([row["tag"].casefold() in true[row["doc"]] for row in rows])
