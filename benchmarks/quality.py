@@ -238,6 +238,7 @@ def retrieval(name: str) -> Scores:
     }
     if ENCODER_OPTIONS:
         methods["embeddings"] = embeddings(queries) @ embeddings(docs).T
+        methods["added"] = methods["LSA-100"] + methods["embeddings"]
     truth = np.array([[doc in relevant[query] for doc in ids] for query in asked])
     return {m: average_precision_score(truth, s, average="samples") for m, s in methods.items()}
 
