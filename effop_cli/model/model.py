@@ -20,17 +20,6 @@ _FIELDS_LISTED = 12
 _WORD_JOINERS = re.compile("[-_]")
 
 
-class _ProgressOnly(Listener):
-    def __init__(self, listener: Listener) -> None:
-        self._listener = listener
-
-    def progress(self, stage: str, done: int, total: int | None) -> None:
-        self._listener.progress(stage, done, total)
-
-    def warning(self, message: str) -> None:
-        pass
-
-
 class Model:
     """A corpus, counted and weighted, with its tags. `effop_cli.load` makes one.
 
@@ -103,12 +92,6 @@ class Model:
         """The same model without the documents' meaning."""
         model = copy(self)
         model.text = self.text.words_only
-        return model
-
-    def silenced(self) -> Self:
-        """The same model for trial runs, whose warnings are not about the user's corpus."""
-        model = copy(self)
-        model.listener = _ProgressOnly(self.listener)
         return model
 
     def close(self) -> None:

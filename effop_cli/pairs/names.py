@@ -55,14 +55,14 @@ def parse_name(text: str) -> Name:
     )
 
 
-def is_filed_under(name: Name, other: Name) -> bool:
+def _is_filed_under(name: Name, other: Name) -> bool:
     """Whether `name` is written as a level below `other`, as lang/python is below lang."""
     return 0 < len(other.path) < len(name.path) and name.path[: len(other.path)] == other.path
 
 
 def are_set_apart(one: Name, other: Name) -> bool:
     """Whoever wrote lang/python beside lang meant two tags."""
-    return is_filed_under(one, other) or is_filed_under(other, one)
+    return _is_filed_under(one, other) or _is_filed_under(other, one)
 
 
 def levels_above(label: str) -> list[str]:

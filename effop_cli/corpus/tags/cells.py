@@ -115,7 +115,6 @@ def _written_list(cell: str) -> Cell | None:
         "bracketed",
         None,
         [Span(tag_name(item.text), item.start, item.end) for item, _ in items],
-        not node.keys and all(child.kind == "string" for child in node.children),
         [(element.start, element.end) for _, element in items],
     )
 
@@ -144,7 +143,7 @@ def _printed_list(cell: str) -> Node | None:
 def _flat(style: Style, tags: list[Span], separator: str | None = None) -> Cell:
     """Make a cell in which each tag is its own element."""
     tags = [tag for tag in tags if tag.text]
-    return Cell(style, separator, tags, True, [(tag.start, tag.end) for tag in tags])
+    return Cell(style, separator, tags, [(tag.start, tag.end) for tag in tags])
 
 
 def _unquoted(string: str) -> str:

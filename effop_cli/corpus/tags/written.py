@@ -100,12 +100,6 @@ class Field:
         """The place of each item, or of the whole object that it names."""
         return [(element.start, element.end) for _, element in self._named or ()]
 
-    @property
-    def is_simple(self) -> bool:
-        """Whether this is one plain string, or a flat list of them."""
-        is_flat = all(each.kind == "string" and each.is_simple for each in self.value.children)
-        return self.value.kind != "object" and self.value.is_simple and is_flat
-
     @cached_property
     def _named(self) -> list[tuple[Node, Node]] | None:
         return self.value.named_items()
@@ -131,7 +125,6 @@ class Cell(NamedTuple):
     style: Style
     separator: str | None
     tags: list[Span]
-    is_simple: bool
     elements: list[tuple[int, int]]
 
     @property
