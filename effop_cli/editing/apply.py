@@ -17,14 +17,12 @@ from effop_cli.editing.patch import patch_of
 from effop_cli.editing.plan import plan_changes
 from effop_cli.editing.transaction import CUT_SHORT, is_cut_short, undo_last, write_all
 from effop_cli.errors import InputError, listed
-from effop_cli.features.tag_matrix import matches_any
-from effop_cli.model.loading import load
+from effop_cli.model.loading import load, reading_settings, warn_of_idle_rules
 from effop_cli.model.reopening import aliases_in
 from effop_cli.results import Layout, Listener, Result, Row
 from effop_cli.settings import LOAD_GROUPS, StrPath
 from effop_cli.settings.checks import refuse_given, refuse_unknown
-from effop_cli.settings.declaration import keywords_of, updated
-from effop_cli.settings.reading import TagSettings, TextSettings
+from effop_cli.settings.declaration import keywords_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,23 +146,17 @@ def _read(
     if any(map(is_model, paths)):
         with load(*paths, listener=listener, **options) as model:
             return ModelTags(paths[0], model), model.tags.aliases
-    text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
-    if tags.tags:
-        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
+    text, tags = reading_settings(options)
     aliases = aliases_in(text, tags)
     written = CorpusTags(paths, text, tags, listener)
     spellings = written.spellings
     if tags.tag_field and not spellings:
         raise InputError(f"No document has tags under the `tag_field` {listed(tags.tag_field)}.")
-    for glob in tags.exclude_tag:
-        if not any(matches_any(name, [glob]) for name in (*spellings, *aliases.values())):
-            listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
+    warn_of_idle_rules(spellings, tags, aliases, options, listener)
     if tags.alias and not aliases:
         listener.notice(f"{tags.alias} has no merge. A row that starts with # is not yet approved.")
     if nested := [tag for tag in spellings if _stays_under_an_alias(folded(tag), aliases)]:
         listener.notice(f"Nested tags are renamed only by rows of their own: {listed(nested)}.")
-    if idle := aliases.keys() - map(folded, spellings):
-        listener.notice(f"No document has the alias {listed(sorted(idle))}.")
     return written, aliases
 
 

@@ -9,6 +9,7 @@ from effop_cli.corpus.documents import composed, folded, place
 from effop_cli.corpus.json_values import parse_json
 from effop_cli.corpus.sheets import HEADER_WITHIN, SheetRow
 from effop_cli.corpus.tags.columns import is_mark
+from effop_cli.corpus.tags.files import refuse_other_workbooks
 from effop_cli.corpus.tags.pairs import is_comment
 from effop_cli.corpus.tags.sheets import best_sheet
 from effop_cli.corpus.text_files import STANDARD_INPUT, TextFile, file_type
@@ -74,8 +75,7 @@ def _request(where: str, row: Mapping[str, Any]) -> Request:
 
 
 def _file_requests(path: str, listener: Listener) -> Iterator[Request]:
-    if file_type(path) in (".xls", ".xlsb", ".ods", ".numbers"):
-        raise InputError(f"{path} is a kind of workbook that effop cannot read. Save it as .xlsx.")
+    refuse_other_workbooks(path)
     # Always UTF-8, as effop writes it, whatever the encoding of the corpus.
     file = TextFile(path, "standard input" if path == STANDARD_INPUT else path, "utf-8", "")
     rows = _json_rows(file) if file_type(path) == ".json" else _sheet_rows(file, listener)

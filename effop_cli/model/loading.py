@@ -1,6 +1,6 @@
 """`load`: a corpus or a saved model, and the options for reading it, to a `Model`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,10 +51,8 @@ def load(*corpus: Corpus, listener: Listener | None = None, **options: Any) -> M
         96
     """
     refuse_unknown(options, keywords_of(*LOAD_GROUPS))
-    text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
+    text, tags = reading_settings(options)
     execution = updated(ExecutionSettings(), options)
-    if tags.tags:
-        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
     paths = as_sources(corpus) or [default_corpus()]
     listener = listener or Listener()
     backend: Backend = (
@@ -79,17 +77,32 @@ def load(*corpus: Corpus, listener: Listener | None = None, **options: Any) -> M
     model = Model(*parts, backend, listener)
     model.paths = tuple(paths)
     listener.notice(_description(model))
-    _warn_of_idle_rules(model, options)
+    warn_of_idle_rules(
+        model.tags.raw.spellings, model.tags.settings, model.tags.aliases, options, listener
+    )
     return model
 
 
-def _warn_of_idle_rules(model: Model, options: Mapping[str, Any]) -> None:
-    tags = model.tags
-    for glob in tags.settings.exclude_tag if options.get("exclude_tag") else ():
-        if not any(matches_any(n, [glob]) for n in (*tags.raw.spellings, *tags.aliases.values())):
-            model.listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
-    if options.get("alias") and (idle := tags.aliases.keys() - map(folded, tags.raw.spellings)):
-        model.listener.notice(f"No document has the alias {listed(sorted(idle))}.")
+def reading_settings(options: Mapping[str, Any]) -> tuple[TextSettings, TagSettings]:
+    text, tags = updated(TextSettings(), options), updated(TagSettings(), options)
+    if tags.tags:
+        refuse_given({"folder_tags": tags.folder_tags or None}, ["folder_tags"], "with `tags`")
+    return text, tags
+
+
+def warn_of_idle_rules(
+    spellings: Collection[str],
+    settings: TagSettings,
+    aliases: Mapping[str, str],
+    options: Mapping[str, Any],
+    listener: Listener,
+) -> None:
+    """Only the rules in `options` count: a saved model's own were pointed out by `fit`."""
+    for glob in settings.exclude_tag if options.get("exclude_tag") else ():
+        if not any(matches_any(name, [glob]) for name in (*spellings, *aliases.values())):
+            listener.warning(f"`exclude_tag` {listed([glob])} matches no tag.")
+    if options.get("alias") and (idle := aliases.keys() - map(folded, spellings)):
+        listener.notice(f"No document has the alias {listed(sorted(idle))}.")
 
 
 def _description(model: Model) -> str:

@@ -28,9 +28,13 @@ class MatchedTags(NamedTuple):
 
 def tag_side_file(path: str, text: TextSettings, tags: TagSettings) -> TextFile:
     """Describe a tag, alias or keep-apart file, which share one encoding."""
+    refuse_other_workbooks(path)
+    return TextFile(path, path, tags.tags_encoding or text.encoding, "tags_encoding")
+
+
+def refuse_other_workbooks(path: str) -> None:
     if file_type(path) in (".xls", ".xlsb", ".ods", ".numbers"):
         raise InputError(f"{path} is a kind of workbook that effop cannot read. Save it as .xlsx.")
-    return TextFile(path, path, tags.tags_encoding or text.encoding, "tags_encoding")
 
 
 def read_tag_file(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from effop_cli.corpus.sheets import SheetRow
 from effop_cli.corpus.tags.names import NO_VALUE, tag_name
-from effop_cli.editing.splices import Splice, Uneditable, line_end, line_starts
+from effop_cli.editing.splices import Splice, Uneditable, line_end, line_start, line_starts
 from effop_cli.editing.tag_lists import TagList, single_tag
 
 
@@ -105,7 +105,7 @@ class Row:
             yield Splice(self._end, self._end, "".join(cells))
 
     def deletion(self) -> Splice:
-        start = self._table.text.rfind("\n", 0, self._places[0].start) + 1
+        start = line_start(self._table.text, self._places[0].start)
         return Splice(start, min(self._end + 1, len(self._table.text)), "")
 
     def sibling(self, cells: Sequence[str]) -> Splice:
