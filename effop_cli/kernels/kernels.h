@@ -15,6 +15,15 @@ typedef struct {
     const void *values;
 } SparseRows;
 
+/* Whether `row` exists, and its entries lie within the arrays. */
+static inline int has_row(const SparseRows *matrix, int64_t row)
+{
+    if (row < 0 || row >= matrix->rows)
+        return 0;
+    const int64_t start = matrix->row_ends[row], end = matrix->row_ends[row + 1];
+    return 0 <= start && start <= end && end <= matrix->entries;
+}
+
 /* A dense array in row order. */
 typedef struct {
     int64_t rows, width, item_size;

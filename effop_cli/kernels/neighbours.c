@@ -10,11 +10,9 @@ enum { NONE = -1 };
 /* Whether `row` exists, and its entries lie within the arrays and the columns. */
 static int is_sound(const SparseRows *matrix, int64_t row)
 {
-    if (row < 0 || row >= matrix->rows)
+    if (!has_row(matrix, row))
         return 0;
     const int64_t start = matrix->row_ends[row], end = matrix->row_ends[row + 1];
-    if (start < 0 || start > end || end > matrix->entries)
-        return 0;
     int is_outside = 0;
     for (int64_t entry = start; entry < end; entry++)
         is_outside |= matrix->indices[entry] < 0 || matrix->indices[entry] >= matrix->columns;

@@ -114,15 +114,9 @@ Outcome add_rows(Block total, const int32_t *rows, Block part)
     return DONE;
 }
 
-static int has_sound_ends(const SparseRows *matrix, int64_t row)
-{
-    const int64_t start = matrix->row_ends[row], end = matrix->row_ends[row + 1];
-    return 0 <= start && start <= end && end <= matrix->entries;
-}
-
 static Outcome add_multiple(double *sums, double factor, const SparseRows *matrix, int64_t row)
 {
-    if (row < 0 || row >= matrix->rows || !has_sound_ends(matrix, row))
+    if (!has_row(matrix, row))
         return OUT_OF_RANGE;
     const double *values = matrix->values;
     for (int64_t entry = matrix->row_ends[row]; entry < matrix->row_ends[row + 1]; entry++) {
@@ -138,7 +132,7 @@ Outcome add_product(Block total, const SparseRows *left, const SparseRows *right
 {
     const double *factors = left->values;
     for (int64_t row = 0; row < left->rows; row++) {
-        if (!has_sound_ends(left, row))
+        if (!has_row(left, row))
             return OUT_OF_RANGE;
         double *sums = (double *)total.values + row * total.width;
         for (int64_t entry = left->row_ends[row]; entry < left->row_ends[row + 1]; entry++)

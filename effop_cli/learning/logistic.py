@@ -1,6 +1,6 @@
 """Logistic regression that falls back on given weights where a corpus has too little to teach."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -16,7 +16,12 @@ _ROUNDING = 1e-9  # a loss that rises by less has not risen
 
 
 def log_odds(features: Features, weights: Mapping[str, float]) -> Array:
-    return np.asarray(sum(weights[name] * feature for name, feature in features.items()))
+    return weighted_sum(features.items(), weights)
+
+
+def weighted_sum(features: Iterable[tuple[str, Array]], weights: Mapping[str, float]) -> Array:
+    """Features may come one at a time, where a table of them all would be large."""
+    return np.asarray(sum(weights[name] * feature for name, feature in features))
 
 
 def learned_weights(

@@ -22,6 +22,11 @@ def best_in_rows(scores: Array, top: int) -> Array:
     return np.array([among[best(row[among], top)] for row, among in candidates], int)
 
 
+def ranks_within(groups: Array) -> Array:
+    """Number the members of each group from 0. `groups` is sorted."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
 def best(scores: Array, top: int, name_order: Callable[[], Array] | None = None) -> Array:
     """Return the indices of the `top` scores that are not NaN.
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from effop_cli.linalg.arrays import Array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -18,8 +16,3 @@ Weights = Mapping[str, float]
 @cache
 def learned_weights(model_name: str) -> Weights:
     return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))[model_name])
-
-
-def weighted_sum(features: Features, weights: Weights) -> Array:
-    """Features come one at a time, as a table of them all would be large."""
-    return np.asarray(sum(weights[name] * values for name, values in features))

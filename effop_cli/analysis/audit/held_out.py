@@ -11,6 +11,7 @@ from effop_cli.learning.tag_evidence.documents import Documents
 from effop_cli.learning.tag_evidence.examples import testable_docs
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse, entries
+from effop_cli.linalg.ranking import ranks_within
 from effop_cli.model.model import Model
 
 _MISSING_PER_DOCUMENT = 5
@@ -56,5 +57,4 @@ class HeldOut(NamedTuple):
 
 def _likeliest(scored: Scored) -> Scored:
     ordered = scored.where(np.lexsort((-scored.odds, scored.docs)))
-    ranks = np.arange(len(ordered.docs)) - np.searchsorted(ordered.docs, ordered.docs)
-    return ordered.where(ranks < _MISSING_PER_DOCUMENT)
+    return ordered.where(ranks_within(ordered.docs) < _MISSING_PER_DOCUMENT)

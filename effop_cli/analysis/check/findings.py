@@ -11,6 +11,7 @@ from effop_cli.corpus.documents import folded
 from effop_cli.corpus.formats.memory import Corpus, as_source
 from effop_cli.errors import counted
 from effop_cli.features.term_counts import count_texts
+from effop_cli.learning.logistic import weighted_sum
 from effop_cli.linalg.arrays import Array
 from effop_cli.model.answer import answer
 from effop_cli.model.model import Model
@@ -19,7 +20,7 @@ from effop_cli.pairs.lookalikes import lookalikes
 from effop_cli.pairs.name_evidence import EVIDENT, NameEvidence
 from effop_cli.pairs.names import parse_name
 from effop_cli.pairs.sparse_rows import distinct_pairs
-from effop_cli.pairs.weights import learned_weights, weighted_sum
+from effop_cli.pairs.weights import learned_weights
 from effop_cli.results import Layout, Result, Row
 from effop_cli.settings.checks import as_tuple, require_choice
 

@@ -8,11 +8,12 @@ from scipy.special import expit
 
 from effop_cli.analysis.duplicates.evidence import MergeEvidence
 from effop_cli.analysis.duplicates.twins import Twins
+from effop_cli.learning.logistic import weighted_sum
 from effop_cli.linalg.arrays import Array
 from effop_cli.pairs.links import Kind
 from effop_cli.pairs.name_evidence import APART, EXTENDED
 from effop_cli.pairs.names import are_set_apart
-from effop_cli.pairs.weights import Weights, learned_weights, weighted_sum
+from effop_cli.pairs.weights import Weights, learned_weights
 
 _PLANTED_TO_REAL_ODDS = 5.0  # a quarter of the tags had a twin in training, and far fewer do
 _DOCUMENTS_FOR_EVEN_ODDS = 12  # on fewer, the text hardly tells peppers from tomatoes

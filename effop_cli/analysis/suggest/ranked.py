@@ -12,6 +12,7 @@ from effop_cli.learning.tag_evidence.documents import Documents
 from effop_cli.learning.tag_evidence.ridge import MU
 from effop_cli.linalg.arrays import Array
 from effop_cli.linalg.operators import Sparse, entries
+from effop_cli.linalg.ranking import ranks_within
 from effop_cli.model.model import Model
 from effop_cli.settings.checks import require, rows_wanted
 from effop_cli.settings.solver import PrecisionOptions, solver_settings
@@ -56,8 +57,7 @@ def ranked_tags(
         chances = expit(scored.odds).round(_DIGITS)
         merits = _merits(scored.docs - span.start, chances, suggester.is_background[scored.tags])
         order = np.lexsort((-chances, -merits, scored.docs))
-        docs = scored.docs[order]
-        ranks = np.arange(len(docs)) - np.searchsorted(docs, docs)
+        ranks = ranks_within(scored.docs[order])
         kept = order[ranks < top]
         yield span, Ranked(scored.docs[kept], scored.tags[kept], chances[kept], ranks[ranks < top])
 

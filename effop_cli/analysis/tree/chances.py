@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from effop_cli.analysis.tree.evidence import ParentEvidence
+from effop_cli.learning.logistic import weighted_sum
 from effop_cli.linalg.arrays import Array
-from effop_cli.pairs.weights import Weights, learned_weights, weighted_sum
+from effop_cli.pairs.weights import Weights, learned_weights
 
 _DIGITS = 9  # chances that differ only by rounding are tied
 
