@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
 from effop_cli.features.term_counts import Counts
+from effop_cli.features.vocabulary import count_matrix
+from effop_cli.kernels.chunks import as_lines
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
 
 _ENTRIES_IN_A_SHARD = 2**19  # about what a shard of text gives
 
 
 class PackedCounts(NamedTuple):
-    """`Counts` in the narrowest types, with the terms as lines of UTF-8."""
+    """`Counts` in the narrowest types. The last line of `terms` has no line end."""
 
     terms: Array
     cells: Array
@@ -23,7 +23,7 @@ class PackedCounts(NamedTuple):
 
     @classmethod
     def of(cls, counts: Counts) -> Self:
-        terms = np.frombuffer("\n".join(counts.terms).encode(), np.uint8)
+        terms = np.frombuffer(counts.term_lines[:-1], np.uint8)
         return cls(terms, _narrowed(counts.cells), _narrowed(counts.columns), counts.row_ends)
 
     def unpacked(self) -> Counts:
@@ -31,17 +31,17 @@ class PackedCounts(NamedTuple):
         terms = self.terms.tobytes().decode().split("\n") if len(self.terms) else []
         numbers = (part.astype(np.int32) for part in (self.cells, self.columns, self.row_ends))
         cells, columns, row_ends = numbers
-        counts = Counts(terms, cells, columns, row_ends, len(terms))
-        _as_matrix(counts).check_format()
+        counts = Counts(_lines(terms), cells, columns, row_ends, len(terms))
+        count_matrix(counts).check_format()
         return counts
 
 
 def kept_documents(counts: Counts, is_kept: Array) -> Counts:
     """Drop the other documents, and the terms that only they used."""
-    matrix = _as_matrix(counts)[np.flatnonzero(is_kept)]
+    matrix = count_matrix(counts)[np.flatnonzero(is_kept)]
     used, columns = np.unique(matrix.indices, return_inverse=True)
-    terms = [counts.terms[term] for term in used.tolist()]
-    return Counts(terms, matrix.data, columns.astype(np.int32), matrix.indptr, len(terms))
+    terms = _lines(map(counts.terms.__getitem__, used.tolist()))
+    return Counts(terms, matrix.data, columns.astype(np.int32), matrix.indptr, len(used))
 
 
 def regrouped(shards: Iterable[Counts]) -> Iterator[Counts]:
@@ -67,12 +67,11 @@ def _joined(group: Sequence[Counts]) -> Counts:
     row_sizes = np.concatenate([[0], *(np.diff(counts.row_ends) for counts in group)])
     cells = np.concatenate([counts.cells for counts in group])
     row_ends = np.cumsum(row_sizes, dtype=np.int32)
-    return Counts(terms, cells, np.concatenate(columns), row_ends, len(terms))
+    return Counts(_lines(terms), cells, np.concatenate(columns), row_ends, len(terms))
 
 
-def _as_matrix(counts: Counts) -> Sparse:
-    shape = len(counts.row_ends) - 1, len(counts.terms)
-    return sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
+def _lines(terms: Iterable[str]) -> bytes:
+    return as_lines(map(str.encode, terms))
 
 
 def _narrowed(numbers: Array) -> Array:

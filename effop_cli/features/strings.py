@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -20,8 +20,11 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode(errors="replace") for string in strings]
-        bounds = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls.of_bytes([string.encode("utf-8", "replace") for string in strings])
+
+    @classmethod
+    def of_bytes(cls, encoded: Sequence[bytes]) -> Self:
+        bounds = np.fromiter(chain([0], map(len, encoded)), np.int64, len(encoded) + 1).cumsum()
         return cls(np.frombuffer(b"".join(encoded), np.uint8), bounds)
 
     @classmethod

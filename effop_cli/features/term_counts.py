@@ -1,38 +1,53 @@
 """Count the terms in texts."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count, repeat
 
 import numpy as np
 
-from effop_cli.features.tokens import END_OF_CHUNK, Tokenizer, tokens_of
-from effop_cli.kernels.chunks import numbered_chunks
+from effop_cli.features.tokens import Tokenizer, tokenised
+from effop_cli.kernels.chunks import as_lines, numbered_chunks, numbered_words
 from effop_cli.kernels.tally import tally
 from effop_cli.linalg.arrays import Array
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Documents × `terms` in compressed rows. `words` counts distinct ones before the stop list."""
+    """Documents × terms in compressed rows. `term_lines` has the sorted terms as lines of UTF-8.
 
-    terms: list[str]
+    `words` counts the distinct ones before the stop list.
+    """
+
+    term_lines: bytes
     cells: Array
     columns: Array
     row_ends: Array
     words: int
 
+    @property
+    def terms(self) -> list[str]:
+        return self.term_lines.decode().split("\n")[:-1]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.row_ends) - 1, self.term_lines.count(b"\n")
+
 
 def count_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Counts:
-    """Split into rough chunks, and tokenise each distinct chunk only once."""
+    """Count by stages, so that each distinct chunk and each distinct token is looked at once."""
     chunks = numbered_chunks(texts)
-    token_numbers: dict[str, int] = defaultdict(count(1).__next__, {END_OF_CHUNK: 0})
-    tokens = np.fromiter(map(token_numbers.__getitem__, tokens_of(chunks.distinct)), np.int32)
-    term_of_token = tokenizer.terms(list(token_numbers))
-    # Keys keep the order in which the strings lie in memory, and sort faster than a set does.
-    terms = sorted(dict.fromkeys(filter(None, term_of_token)))
-    column = dict(zip(terms, count()))
-    columns = np.fromiter(map(column.get, term_of_token, repeat(-1)), np.int32)[tokens]
-    chunk_ends = np.concatenate([[0], np.cumsum(columns >= 0)[tokens == 0]])
-    return Counts(terms, *tally(chunks, columns[columns >= 0], chunk_ends), len(token_numbers) - 1)
+    tokens = numbered_words(tokenised(chunks.distinct))
+    term_of_token = tokenizer.terms(tokens.distinct.decode().split())
+    term_lines, column_of_token = _sorted_terms(term_of_token)
+    columns = column_of_token[tokens.numbers]
+    is_term = columns >= 0
+    terms_before = np.concatenate([[0], np.cumsum(is_term)])
+    chunk_ends = np.concatenate([[0], terms_before[tokens.ends]])
+    return Counts(term_lines, *tally(chunks, columns[is_term], chunk_ends), len(term_of_token))
+
+
+def _sorted_terms(terms: list[str]) -> tuple[bytes, Array]:
+    """Return the distinct terms as sorted lines, and each term's line, which is −1 for ""."""
+    encoded = "\n".join(["", *terms]).encode().split(b"\n")  # "" leads, and also sorts first
+    distinct, places = np.unique(np.array(encoded), return_inverse=True)
+    return as_lines(distinct[1:].tolist()), (places[1:] - 1).astype(np.int32)

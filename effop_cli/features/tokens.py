@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Self
@@ -15,10 +15,9 @@ from effop_cli.corpus import limits
 from effop_cli.corpus.text_files import TextFile
 from effop_cli.errors import InputError, UsageError
 from effop_cli.features.stop_words import LANGUAGES, stop_list
-from effop_cli.kernels.chunks import numbered_chunks
+from effop_cli.kernels.chunks import as_lines, numbered_chunks
 from effop_cli.settings.reading import TextSettings
 
-END_OF_CHUNK = "\n"
 VERSION = "1"  # saved models record it: raise it when any text would give other terms
 
 _LONGEST_TERM = 64  # longer ones are hashes and encoded data
@@ -32,7 +31,8 @@ _CHARACTER = regex.compile(r"\P{M}\p{M}*+")
 # Colour codes, soft hyphens, joiners, direction marks, variation selectors and Arabic stretching.
 _INVISIBLE = regex.compile(r"(?V1)\x1b\[[0-9;]*+m|[[\p{Cf}\p{Variation_Selector}\u0640]--\u200b]")
 _WORD = r"{first}{rest}*+(?:[._']{first}{rest}*+)*+(?:\+\++(?!{first})|#(?!{first}))?"
-_TOKEN = r"\n|(?:(?<!\S)\.(?=[a-z]{{2}}))?" + _WORD
+_PLAIN_LINES = r"(?:[a-z0-9]*+\n)++"  # are tokens already, and so pass as one match
+_TOKEN = _PLAIN_LINES + r"|(?:(?<!\S)\.(?=[a-z]{{2}}))?" + _WORD
 _ANY_TOKEN = regex.compile(_TOKEN.format(first=r"[\p{L}\p{N}]", rest=r"[\p{L}\p{N}\p{M}]"))
 # The same on ASCII, where the standard library's engine is more than twice as fast.
 _ASCII_TOKEN = re.compile(_TOKEN.format(first="[a-z0-9]", rest="[a-z0-9]"), re.ASCII)
@@ -92,20 +92,20 @@ def known_stemmer(name: str | None) -> str | None:
     return name.lower()
 
 
-def tokens_of(chunks: Collection[bytes]) -> list[str]:
-    """Tokenise many chunks, closing each with `END_OF_CHUNK`.
+def tokenised(chunks: bytes) -> bytes:
+    """Turn each line, which is a chunk, into its tokens with spaces between them.
 
-    One pass over all of them is several times faster than a pass over each.
+    One pass over many lines is several times faster than a pass over each.
     """
     tokens: list[str] = []
-    for is_ascii, run in groupby(chunks, bytes.isascii):
-        text = b"\n".join(run).decode()
+    for is_ascii, run in groupby(chunks.split(), bytes.isascii):
+        text = as_lines(run).decode()
         if is_ascii and _ESCAPE not in text:
-            tokens += _ASCII_TOKEN.findall(text.lower() + END_OF_CHUNK)
+            tokens += _ASCII_TOKEN.findall(text)
         else:
-            normal = END_OF_CHUNK.join(map(_normal, text.split(END_OF_CHUNK)))
-            tokens += _ANY_TOKEN.findall(normal.lower() + END_OF_CHUNK)
-    return tokens
+            normal = "\n".join(map(_normal, text.split("\n")))
+            tokens += _ANY_TOKEN.findall(normal.lower())
+    return " ".join(tokens).encode()
 
 
 def _normal(chunk: str) -> str:
@@ -137,4 +137,4 @@ def _stop_words(settings: TextSettings) -> frozenset[str]:
 
 
 def _as_tokens(words: str) -> frozenset[str]:
-    return frozenset(tokens_of(numbered_chunks([words]).distinct)) - {END_OF_CHUNK}
+    return frozenset(tokenised(numbered_chunks([words]).distinct).decode().split())

@@ -21,7 +21,7 @@ from effop_cli.settings.reading import TextSettings
 class TermTotals(NamedTuple):
     """`sums` has three rows: each term's documents, its count Σ c, and Σ c log c."""
 
-    terms: list[str]
+    term_lines: bytes
     sums: Array
     words: int
 
@@ -61,18 +61,21 @@ class Merged(NamedTuple):
 
 
 def term_totals(counts: Counts) -> TermTotals:
-    width = len(counts.terms)
+    _, width = counts.shape
     frequency = np.bincount(counts.columns, minlength=width)
     repeated = np.flatnonzero(counts.cells > 1)  # most counts are 1, and add nothing further
     columns, cells = counts.columns[repeated], counts.cells[repeated].astype(float)
     total = frequency + np.bincount(columns, cells - 1, width)
     total_log = np.bincount(columns, cells * np.log(cells), width)
-    return TermTotals(counts.terms, np.array([frequency, total, total_log], float), counts.words)
+    sums = np.array([frequency, total, total_log], float)
+    return TermTotals(counts.term_lines, sums, counts.words)
 
 
 def merge_terms(shards: Iterable[TermTotals], documents: int, settings: TextSettings) -> Merged:
     parts = list(shards)
-    terms, numbers, ends = numbered_words(part.terms for part in parts)
+    lines, numbers, _ = numbered_words(b"".join(part.term_lines for part in parts))
+    terms = lines.split()
+    ends = np.cumsum([part.sums.shape[1] for part in parts])
     every_sum = np.hstack([part.sums for part in parts])
     sums = np.array([np.bincount(numbers, each, len(terms)) for each in every_sum])
     kept, why_empty = _filtered(sums[0], documents, settings, sum(part.words for part in parts))
@@ -82,22 +85,26 @@ def merge_terms(shards: Iterable[TermTotals], documents: int, settings: TextSett
     rows = np.full(len(terms), -1)
     rows[kept] = np.arange(len(kept))
     weights = _global_weights(sums[:, kept], documents, settings.weighting)
-    vocabulary = Vocabulary(Strings.of(terms[term].decode() for term in kept.tolist()), weights)
+    vocabulary = Vocabulary(Strings.of_bytes([terms[term] for term in kept.tolist()]), weights)
     return Merged(vocabulary, np.split(rows[numbers], ends[:-1]), why_empty)
+
+
+def count_matrix(counts: Counts) -> Sparse:
+    return sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=counts.shape)
 
 
 def known_counts(counts: Counts, rows: Array) -> Sparse:
     """Return documents × the terms that have one of these `rows` of W, which are not −1."""
-    shape = len(counts.row_ends) - 1, len(counts.terms)
-    matrix = sparse.csr_array((counts.cells, counts.columns, counts.row_ends), shape=shape)
-    return matrix[:, np.flatnonzero(rows >= 0)]
+    return count_matrix(counts)[:, np.flatnonzero(rows >= 0)]
 
 
 def weighted(counts: Sparse, weights: Array, weighting: str) -> Sparse:
     """Weight documents × terms counts, given those terms' global weights."""
     cells = counts.data.astype(float)
     if weighting != "count":
-        cells = (np.log1p(cells) if weighting == "log-entropy" else cells) * weights[counts.indices]
+        if weighting == "log-entropy":
+            np.log1p(cells, out=cells)
+        cells *= weights[counts.indices]
         documents = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
         cells *= reciprocal(np.sqrt(np.bincount(documents, cells**2)))[documents]
     return sparse.csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)

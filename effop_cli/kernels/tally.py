@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from effop_cli import kernels
 from effop_cli.kernels.chunks import Chunks
 
+_USES_AT_ONCE = 2**14  # so that what is looked up for them stays in the processor's cache
+
 
 class Tally(NamedTuple):
     """A row for each text, with its columns in ascending order."""
@@ -35,7 +37,8 @@ def _plain_tally(chunks: Chunks, columns: NDArray[np.int32], ends: NDArray[np.in
 
 def _compiled_tally(chunks: Chunks, columns: NDArray[np.int32], ends: NDArray[np.int64]) -> Tally:
     assert kernels.compiled
-    room = int(np.diff(ends).take(chunks.numbers).sum())
+    sizes, starts = np.diff(ends), range(0, len(chunks.numbers), _USES_AT_ONCE)
+    room = sum(int(sizes.take(chunks.numbers[at : at + _USES_AT_ONCE]).sum()) for at in starts)
     cells, used_columns = np.empty(room, np.int32), np.empty(room, np.int32)
     row_ends = np.empty(len(chunks.ends) + 1, np.int32)
     width = int(columns.max(initial=-1)) + 1

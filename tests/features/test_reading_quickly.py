@@ -58,6 +58,6 @@ def test_previews_are_shortened_as_they_are_shown_and_only_once(text, shown):
 
 
 def test_words_are_numbered_just_as_they_are():
-    words = numbered_words([["node.", "C-a"], [], ["node", "é", "node."]])
-    assert [word.decode() for word in words.distinct] == ["node.", "C-a", "node", "é"]
+    words = numbered_words("node. C-a\n\nnode é node.\n".encode())
+    assert words.distinct.decode().split() == ["node.", "C-a", "node", "é"]
     assert (words.numbers.tolist(), words.ends.tolist()) == ([0, 1, 2, 3, 0], [2, 2, 5])

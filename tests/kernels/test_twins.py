@@ -86,8 +86,15 @@ def test_an_index_out_of_range_is_refused(part, place, value):
 
 def test_chunks_by_hand(each_kernel):
     found = numbered_chunks(["Fig, node.js. (fig) fig.", "", ". CAFÉ\tfig"])
-    assert found.distinct == [b"fig", b"node.js", b"fig)", b"fig.", "cafÉ".encode()]
+    assert found.distinct == "fig\nnode.js\nfig)\nfig.\ncafÉ\n".encode()
     assert (found.numbers.tolist(), found.ends.tolist()) == ([0, 1, 2, 3, 4, 0], [4, 4, 6])
+
+
+def test_chunks_that_differ_only_at_their_end_are_told_apart(each_kernel):
+    words = [stem + end for stem in ("a" * n for n in range(1, 40)) for end in ("b", "c", "\0")]
+    found = numbered_chunks([" ".join(words), ". ".join(words)])
+    assert found.distinct.decode().split() == words
+    assert found.numbers.tolist() == 2 * list(range(len(words)))
 
 
 @needs_compiled
