@@ -11,7 +11,7 @@ from command import HOME, ROOT
 from effop_cli.cli.main import effop
 
 PACKAGE = ROOT / "effop_cli"
-BASE = {"errors", "settings", "results", "atomic", "safe_text"}
+BASE = {"errors", "settings", "results", "atomic", "safe_text", "threads"}
 LAYERS = [
     "corpus", "decisions", "shards", "kernels", "linalg", "features", "model", "effective",
     "learning", "pairs", "analysis", "estimators", "editing", "output", "cli",

@@ -7,6 +7,11 @@
 
 typedef enum { DONE, NO_MEMORY, OUT_OF_RANGE } Outcome;
 
+enum { LINE_BYTES = 64 }; /* of a processor's cache */
+
+/* Over the vectors of a line, unrolled so that they stay in registers. */
+#define EACH(v) _Pragma("GCC unroll 4") for (int v = 0; v < VECTORS; v++)
+
 /* A matrix A in compressed rows. Its values are floats or doubles, as the dense blocks are. */
 typedef struct {
     int64_t rows, columns, entries;
@@ -48,6 +53,16 @@ Outcome multiply(const Product *product);
 Outcome add_rows(Block total, const int32_t *rows, Block part);
 Outcome add_product(Block total, const SparseRows *left, const SparseRows *right); /* doubles */
 int widest_vector(void);
+
+/* `parts += rows block`, or `block -= rowsᵀ parts`, in floats and with vectors of 32 or 64 bytes. */
+typedef struct {
+    Block rows, block, parts;
+    int subtracts, vector_bytes;
+} DenseProduct;
+
+enum { DENSE_ROWS = 8, DENSE_COLUMNS = 16 }; /* the shape of `parts` is a multiple of these */
+
+void multiply_dense(const DenseProduct *product);
 
 /* Each row of `found` has int32 rows of the second matrix, or -1. The values are floats. */
 Outcome best_matches(const SparseRows *queries, const SparseRows *uses, Block head_starts,

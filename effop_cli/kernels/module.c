@@ -95,6 +95,30 @@ static PyObject *call_multiply(PyObject *module, PyObject *arguments)
     return finish(&held, outcome, 0);
 }
 
+static PyObject *call_multiply_dense(PyObject *module, PyObject *arguments)
+{
+    PyObject *given[3];
+    int subtracts, vector_bytes;
+    if (!PyArg_ParseTuple(arguments, "OOOpi", &given[0], &given[1], &given[2], &subtracts,
+                          &vector_bytes))
+        return NULL;
+    Buffers held = {0};
+    const Block rows = take(&held, given[0], REALS, sizeof(float), 0);
+    const Block block = take(&held, given[1], REALS, sizeof(float), PyBUF_WRITABLE);
+    const Block parts = take(&held, given[2], REALS, sizeof(float), PyBUF_WRITABLE);
+    require(rows.width == block.rows && parts.rows == rows.rows && parts.width == block.width);
+    require(parts.rows % DENSE_ROWS == 0 && parts.width % DENSE_COLUMNS == 0);
+    require((vector_bytes == 32 || vector_bytes == 64) && vector_bytes <= widest_vector());
+
+    const DenseProduct product = {rows, block, parts, subtracts, vector_bytes};
+    if (!PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        multiply_dense(&product);
+        Py_END_ALLOW_THREADS
+    }
+    return finish(&held, DONE, 0);
+}
+
 static PyObject *call_add_rows(PyObject *module, PyObject *arguments)
 {
     PyObject *given[3];
@@ -268,6 +292,8 @@ static PyObject *call_widest_vector(PyObject *module, PyObject *nothing)
 static PyMethodDef FUNCTIONS[] = {
     {"multiply", call_multiply, METH_VARARGS,
      "multiply(row_ends, indices, values, block, chosen, weights, kind, vector_bytes, result)"},
+    {"multiply_dense", call_multiply_dense, METH_VARARGS,
+     "multiply_dense(rows, block, parts, subtracts, vector_bytes)"},
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},
     {"add_product", call_add_product, METH_VARARGS,
      "add_product(total, *left, *right), with three arrays a matrix"},

@@ -1,11 +1,11 @@
 /* The product on one panel. products.c includes this once for each type and kind of processor,
- * having defined PANEL (the function's name), REAL, VECTOR_BYTES and TARGET.
+ * having defined PANEL (the function's name), REAL, PANEL_BYTES, VECTOR_BYTES and TARGET.
  */
 
 TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
 {
     typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
-    enum { LANES = LINE_BYTES / sizeof(REAL), VECTORS = LINE_BYTES / VECTOR_BYTES };
+    enum { LANES = PANEL_BYTES / sizeof(REAL), VECTORS = PANEL_BYTES / VECTOR_BYTES };
     /* All that the panel holds for one column of A. Fetching `x` brings `sum` into the cache too. */
     struct {
         Vector x[VECTORS], sum[VECTORS];
@@ -25,7 +25,7 @@ TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
         const int64_t row = product->chosen ? product->chosen[column] : column;
         if (row < 0 || row >= product->block.rows)
             return OUT_OF_RANGE;
-        copy_line(slots[column].x, block + row * width + first, bytes);
+        COPY_LINE(slots[column].x, block + row * width + first);
     }
     for (int64_t row = 0; row < a.rows; row++) {
         const int64_t start = a.row_ends[row], end = a.row_ends[row + 1];
@@ -36,7 +36,7 @@ TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
         int64_t entry = start;
         if (product->kind == TRANSPOSED) { /* the row of X stands for that of A X */
             EACH(v) image[v] = (Vector){0};
-            copy_line(image, block + row * width + first, bytes);
+            COPY_LINE(image, block + row * width + first);
             EACH(v) even[v] = image[v];
             entry = end;
         }
@@ -56,7 +56,7 @@ TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
         const REAL weight = weights ? weights[row] : 1;
         if (product->kind == PLAIN) {
             EACH(v) image[v] = (even[v] + odd[v]) * weight;
-            copy_line(result + row * width + first, image, bytes);
+            COPY_LINE(result + row * width + first, image);
             continue;
         }
         EACH(v) even[v] = (even[v] + odd[v]) * weight;
@@ -69,7 +69,7 @@ TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
         }
     }
     for (int64_t column = 0; product->kind != PLAIN && column < a.columns; column++)
-        copy_line(result + column * width + first, slots[column].sum, bytes);
+        COPY_LINE(result + column * width + first, slots[column].sum);
     return DONE;
 }
 

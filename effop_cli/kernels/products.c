@@ -9,24 +9,25 @@
 
 #include "kernels.h"
 
-enum { LINE_BYTES = 64, ROWS_AHEAD = 16 };
+enum { NARROW_BYTES = 16, SLOT_BYTES = 2 * LINE_BYTES, ROWS_AHEAD = 16 };
 
 typedef Outcome Panel(const Product *product, int64_t first, void *room);
 
 /* A whole line is a few instructions, where a copy of unknown size would be a call. */
-static inline __attribute__((always_inline)) void copy_line(void *to, const void *from, size_t bytes)
-{
-    if (bytes == LINE_BYTES)
-        memcpy(to, from, LINE_BYTES);
-    else
-        memcpy(to, from, bytes);
-}
-
-/* Over the vectors of a line, unrolled so that they stay in registers. */
-#define EACH(v) _Pragma("GCC unroll 4") for (int v = 0; v < VECTORS; v++)
+#define COPY_LINE(to, from) \
+    (bytes == PANEL_BYTES ? memcpy(to, from, PANEL_BYTES) : memcpy(to, from, bytes))
 
 #define TARGET
 #define VECTOR_BYTES 16
+
+/* For a few columns, whose slots then take a quarter of the cache. */
+#define PANEL_BYTES NARROW_BYTES
+#define PANEL narrow_floats
+#define REAL float
+#include "panel.h"
+#undef PANEL_BYTES
+
+#define PANEL_BYTES LINE_BYTES
 #define PANEL floats_by_16
 #define REAL float
 #include "panel.h"
@@ -74,6 +75,8 @@ int widest_vector(void)
 static Panel *panel_for(const Product *product)
 {
     const int is_float = product->block.item_size == sizeof(float);
+    if (is_float && product->block.width * sizeof(float) <= NARROW_BYTES)
+        return narrow_floats;
 #if defined(__x86_64__)
     if (product->vector_bytes >= 64 && widest_vector() >= 64)
         return is_float ? floats_by_64 : doubles_by_64;
@@ -87,11 +90,15 @@ Outcome multiply(const Product *product)
 {
     Panel *panel = panel_for(product);
     const int64_t lanes = LINE_BYTES / product->block.item_size;
-    void *room = aligned_alloc(2 * LINE_BYTES, (product->matrix.columns + 1) * 2 * LINE_BYTES);
-    Outcome outcome = room ? DONE : NO_MEMORY;
+    /* glibc's aligned_alloc seldom reuses what was freed, so each product would start cold. */
+    char *memory = malloc((product->matrix.columns + 1) * SLOT_BYTES);
+    if (!memory)
+        return NO_MEMORY;
+    void *room = memory + -(uintptr_t)memory % SLOT_BYTES;
+    Outcome outcome = DONE;
     for (int64_t first = 0; outcome == DONE && first < product->block.width; first += lanes)
         outcome = panel(product, first, room);
-    free(room);
+    free(memory);
     return outcome;
 }
 

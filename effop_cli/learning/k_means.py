@@ -7,7 +7,7 @@ from scipy import sparse
 
 from effop_cli.linalg.arrays import Array, row_spans, unit_rows
 from effop_cli.linalg.operators import Sparse
-from effop_cli.shards.threads import renew_thread_bounds
+from effop_cli.threads import renew_thread_bounds
 
 _MOST_ROUNDS = 100
 _RIDGE_ROUNDS = 10

@@ -8,8 +8,10 @@ from scipy import sparse
 from scipy.linalg.blas import dgemm
 
 from effop_cli.kernels.products import SparseRows
-from effop_cli.linalg.arrays import EVERY, Array, Precision, column_dots
+from effop_cli.linalg.arrays import EVERY, Array, Precision, column_dots, spans
 from effop_cli.linalg.operators import Sparse, densified
+
+_CELLS_IN_CACHE = 2**19  # 4 MB of float64
 
 
 class CentredMatrix:
@@ -59,6 +61,11 @@ class CentredMatrix:
         # BLAS subtracts the product in place, where NumPy would first build it.
         right = self.right[chosen].T
         return np.asarray(dgemm(-1.0, self.left, right, 1.0, columns, overwrite_c=True))
+
+    def write_columns(self, target: Array) -> None:
+        """Fill `target`, of any type and order, with no whole copy in float64 on the way."""
+        for span in spans(self.shape[1], max(_CELLS_IN_CACHE // max(self.shape[0], 1), 1)):
+            target[:, span] = self.columns(span)
 
     def diagonal(self) -> Array:
         return np.asarray(self.base.diagonal() - column_dots(self.left.T, self.right.T))
@@ -114,7 +121,8 @@ def _columns_scaled(base: Array | Sparse, factors: Array) -> Array | Sparse:
     if isinstance(base, np.ndarray):
         return base * factors
     base = base.tocsc()
-    data = base.data * np.repeat(factors, np.diff(base.indptr))
+    data = np.repeat(np.asarray(factors, float), np.diff(base.indptr))
+    data *= base.data
     return sparse.csc_array((data, base.indices.copy(), base.indptr), shape=base.shape)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.kernels.products import add_product
-from effop_cli.linalg.arrays import EVERY, Array, Precision, row_spans
+from effop_cli.linalg.arrays import EVERY, Array, Precision
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.operators import densified
 from effop_cli.linalg.row_matrix import RowMatrix, Rows
@@ -25,12 +25,12 @@ class GramMatrix(RowMatrix):
     def __init__(self, parts: Sequence[CentredMatrix], dtype: Precision) -> None:
         self.size = parts[0].shape[1]
         filled = [_is_filled(part) for part in parts]
-        thick = [part.part(rows, EVERY) for part, rows in zip(parts, filled, strict=True)]
+        ends = np.cumsum([rows.sum() for rows in filled])
+        self._thick = np.empty((self.size, ends[-1]), dtype)
+        targets = np.split(self._thick.T, ends[:-1])
+        for part, rows, target in zip(parts, filled, targets, strict=True):
+            part.part(rows, EVERY).write_columns(target)
         thin = [part.part(~rows, EVERY) for part, rows in zip(parts, filled, strict=True)]
-        self._thick = np.empty((self.size, sum(part.shape[0] for part in thick)), dtype)
-        for span in row_spans(*self._thick.shape):
-            pieces = [part.columns(span).T for part in thick]
-            np.concatenate(pieces, axis=1, out=self._thick[span])
         self._thin = sparse.vstack([sparse.csr_array(part.base) for part in thin], format="csr")
         self._thin_columns = self._thin.T.tocsr()
         c, r = [part.gram_factor() for part in thin], [part.right for part in thin]

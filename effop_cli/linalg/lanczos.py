@@ -1,7 +1,6 @@
 """Block Lanczos with reorthogonalisation, for the largest eigenpairs of a symmetric operator.
 
 It holds about three vectors for each pair wanted, and passes over the operator once per block.
-Blocks are (width, n), with vectors as rows: BLAS is fastest on thin blocks that way round.
 """
 
 from typing import NamedTuple
@@ -10,10 +9,11 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.errors import NumericalError
-from effop_cli.linalg.arrays import Array, Precision, column_norms, spans
+from effop_cli.linalg.arrays import EVERY, Array, Precision, column_norms, spans
+from effop_cli.linalg.basis import Basis
 from effop_cli.linalg.operators import Progress
 
-_EARLY_VECTORS = 96
+_EARLY_VECTORS = slice(96)
 _VECTORS_FOR_EACH_PAIR = 3  # about what it takes to converge, on text
 _LATE_SAVING = 0.5  # the last pairs are already on their way
 
@@ -27,36 +27,11 @@ class OutOfPrecision(Exception):
 
 
 class _Step(NamedTuple):
-    """`linkᵀ rows` is the new part of a block, and `drift` the largest share that was not new."""
+    """`block link` is the new part of an image, and `drift` the largest share that was not new."""
 
-    rows: Array
+    block: Array
     link: Array
     drift: float
-
-
-class _Basis:
-    """Orthonormal vectors as rows. Room that is never written to takes no memory."""
-
-    def __init__(self, room: int, dimension: int, dtype: Precision) -> None:
-        self.size = 0
-        self._rows = np.empty((room, dimension), dtype)
-
-    def append(self, block: Array) -> None:
-        if self.size + len(block) > len(self._rows):
-            old, self._rows = self._rows, np.empty((2 * self.size, block.shape[1]), block.dtype)
-            self._rows[: self.size] = old[: self.size]
-        self._rows[self.size : self.size + len(block)] = block
-        self.size += len(block)
-
-    def remove_from(self, block: Array, thoroughly: bool) -> float:
-        """Project out all the vectors, or only the early ones. Return the largest part removed."""
-        rows = self._rows[: self.size if thoroughly else min(self.size, _EARLY_VECTORS)]
-        parts = rows @ block.T
-        block -= parts.T @ rows
-        return float(np.abs(parts).max(initial=0))
-
-    def combined(self, weights: Array) -> Array:
-        return np.asarray(self._rows[: self.size].T @ weights)
 
 
 def residual_scales(values: Array, norm: float, tol: float) -> Array:
@@ -81,11 +56,11 @@ def block_lanczos(
     `vectors_for_each` pair are expected to be needed, which times the checks for convergence.
     """
     dimension = operator.shape[0]
-    basis = _Basis(4 * count + 24 * width, dimension, dtype)
+    basis = Basis(4 * count + 24 * width, dimension, dtype)
     diagonal: list[Array] = []
     below: list[Array] = []
-    start = rng.standard_normal((width, dimension), dtype)
-    block = previous = _orthonormal(start, basis, 1.0, True, rng).rows
+    start = np.ascontiguousarray(rng.standard_normal((width, dimension), dtype).T)
+    block = _orthonormal(start, basis, 1.0, True, rng).block
     expected_size = vectors_for_each * count + 4 * width
     norm, next_check = 0.0, expected_size - count // 4
     # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
@@ -95,14 +70,12 @@ def block_lanczos(
         if basis.size + 2 * width > dimension:
             raise OutOfRoom
         basis.append(block)
-        image = _transposed(np.asarray(operator @ _transposed(block), dtype))
-        if below:
-            image -= below[-1] @ previous
-        diagonal.append(block @ image.T)
-        image -= diagonal[-1].T @ block
+        image = np.require(operator @ block, dtype, ["C_CONTIGUOUS", "WRITEABLE"])
+        last_two_blocks = slice(-2 * width, None)
+        diagonal.append(basis.project_out(image, last_two_blocks)[-width:])
         norm = max(norm, float(np.abs(diagonal[-1]).max()))
         thoroughly = not may_skip or len(diagonal) % 2 == 0
-        previous, (block, link, drift) = block, _orthonormal(image, basis, norm, thoroughly, rng)
+        block, link, drift = _orthonormal(image, basis, norm, thoroughly, rng)
         may_skip = may_skip and drift < tol / 4
         below.append(link)
         if basis.size < next_check:
@@ -139,32 +112,24 @@ def _ritz_pairs(diagonal: list[Array], below: list[Array], count: int) -> tuple[
 
 
 def _orthonormal(
-    block: Array, basis: _Basis, norm: float, thoroughly: bool, rng: np.random.Generator
+    block: Array, basis: Basis, norm: float, thoroughly: bool, rng: np.random.Generator
 ) -> _Step:
     eps = np.finfo(block.dtype).eps
-    link, drift = np.eye(len(block)), 0.0
+    link, drift = np.eye(block.shape[1]), 0.0
     for _ in range(8):
-        before = float(column_norms(block.T).max())
-        drift = max(drift, basis.remove_from(block, thoroughly) / (before or 1))
-        squares, rotation = np.linalg.eigh((block @ block.T).astype(float))
+        before = float(column_norms(block).max())
+        parts = basis.project_out(block, EVERY if thoroughly else _EARLY_VECTORS)
+        drift = max(drift, float(np.abs(parts).max(initial=0)) / (before or 1))
+        squares, rotation = np.linalg.eigh((block.T @ block).astype(float))
         lengths = np.sqrt(np.maximum(squares, eps * squares[-1]))
         lost = lengths <= eps * norm
         stretch = rotation / np.where(lost, np.inf, lengths)
-        block = stretch.T.astype(block.dtype) @ block
+        block = block @ stretch.astype(block.dtype)
         link = (rotation * np.where(lost, 0, lengths)).T @ link
         if lost.any():  # the Krylov space has closed: go on in new directions
-            fresh = rng.standard_normal((lost.sum(), block.shape[1]))
-            block[lost] = fresh / np.sqrt(block.shape[1])
+            fresh = rng.standard_normal((lost.sum(), len(block)))
+            block[:, lost] = fresh.T / np.sqrt(len(block))
         elif lengths[0] > before / 8:
             return _Step(block, link.astype(block.dtype), drift)
         norm, thoroughly = 1.0, True
     raise NumericalError("The eigensolver could not keep its basis orthogonal. Try another `seed`.")
-
-
-def _transposed(block: Array) -> Array:
-    """Copy in slices, as a transpose is fast only within the cache."""
-    copy = np.empty(block.shape[::-1], block.dtype)
-    source, target = (block, copy.T) if len(block) > len(copy) else (block.T, copy)
-    for part in spans(len(source), 1024):
-        target[part] = source[part]
-    return copy

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from effop_cli.linalg.arrays import Array, reciprocal
+from effop_cli.linalg.arrays import EVERY, Array, reciprocal
+from effop_cli.linalg.basis import Basis
 from effop_cli.linalg.centred import CentredMatrix
 from effop_cli.linalg.gram_matrix import GramMatrix
 from effop_cli.linalg.operators import Progress
@@ -53,12 +54,15 @@ def sketched_mediated(
         sample.explain(overlaps[-1])
         level, misfit = sample.best_level()
         error = _MARGIN * misfit / (shift - ceiling)
+        columns = sketch.columns.size
         if error <= tol:
-            return Sketched(_mediated(coupling, sketch, np.hstack(overlaps), shift - level), error)
+            gram = sketch.gram[:columns, :columns]
+            sketch.columns.clear()  # what follows takes as much memory again
+            return Sketched(_mediated(coupling, gram, np.hstack(overlaps), shift - level), error)
         # After the first step, which is random, the error falls no faster than 1 / columns.
-        if len(overlaps) > 1 and error * len(sketch.rows) > tol * most:
+        if len(overlaps) > 1 and error * columns > tol * most:
             break
-        progress(len(sketch.rows), most)
+        progress(columns, most)
     return None
 
 
@@ -67,23 +71,20 @@ class _Sketch:
 
     def __init__(self, operator: LinearOperator, ceiling: float, most: int) -> None:
         self._operator, self._noise = operator, _ROUNDING * ceiling
-        # Room that is never written to takes no memory.
-        self._room = np.empty((most, operator.shape[0]), np.float32)
-        self.rows = self._room[:0]
+        self.columns = Basis(most, operator.shape[0], np.float32)
         self.gram = np.zeros((most, most))  # the lower triangle of Lᵀ L
 
     def grown(self, start: Array) -> Iterator[Array]:
         """Add a block of columns to L at each step, and yield it."""
         probes, _ = _whitened(start.astype(np.float32), start.T @ start)
         overlaps = np.zeros((0, probes.shape[1]), np.float32)
-        while probes.shape[1] and len(self.rows) + _WIDTH <= len(self._room):
+        while probes.shape[1] and self.columns.size + _WIDTH <= len(self.gram):
             image = self._operator @ probes
-            image -= self.rows.T @ overlaps  # what L does not yet explain
+            self.columns.subtract(image, overlaps)  # leaves what L does not yet explain
             block, _ = _whitened(image, probes.T @ image, self._noise)
-            new = slice(len(self.rows), len(self.rows) + block.shape[1])
-            self._room[new] = block.T
-            self.rows = self._room[: new.stop]
-            overlaps = self.rows @ block
+            new = slice(self.columns.size, self.columns.size + block.shape[1])
+            self.columns.append(block)
+            overlaps = self.columns.dots(block)
             self.gram[new, : new.stop] = overlaps.T
             yield block
             probes, mixing = _whitened(block, overlaps[new])
@@ -97,7 +98,8 @@ class _Sample:
         coupling = partition.coupling
         self.scales = reciprocal(np.sqrt(np.maximum(coupling.column_squares(), 0)))
         self._chosen = rng.permutation(np.flatnonzero(self.scales))[:_SAMPLED_ROWS]
-        y = np.ascontiguousarray(coupling.columns(self._chosen), np.float32)
+        y = np.empty((coupling.shape[0], len(self._chosen)), np.float32)
+        coupling.part(EVERY, self._chosen).write_columns(y)
         plain = coupling.transposed_times(y, np.float32)
         self._row_scales = reciprocal(np.abs(plain).max(axis=0))
         self._plain = plain * self._row_scales
@@ -122,9 +124,8 @@ def _whitened(block: Array, gram: Array, noise: float = 0.0) -> tuple[Array, Arr
     return block @ mixing, mixing
 
 
-def _mediated(coupling: CentredMatrix, sketch: _Sketch, overlaps: Array, s: float) -> GramMatrix:
-    columns = len(sketch.rows)
-    poles, rotation = np.linalg.eigh(sketch.gram[:columns, :columns])
+def _mediated(coupling: CentredMatrix, gram: Array, overlaps: Array, s: float) -> GramMatrix:
+    poles, rotation = np.linalg.eigh(gram)
     along_poles = (rotation / np.sqrt(s * (s - poles))).T @ overlaps.T
     constant = coupling.scaled(None, np.full(coupling.shape[1], s**-0.5))
     return GramMatrix([constant, CentredMatrix.plain(along_poles)], np.float32)

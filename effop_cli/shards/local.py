@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, Generic
 
 from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
-from effop_cli.shards.threads import bound_threads
+from effop_cli.threads import bound_threads
 
 _WORTH_PROCESSES = 3  # fewer shards are done before a process has started
 

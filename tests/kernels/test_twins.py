@@ -9,6 +9,7 @@ from scipy import sparse
 from command import HOME, rows
 from effop_cli import kernels
 from effop_cli.kernels.chunks import numbered_chunks
+from effop_cli.kernels.dense import dots, subtract_product
 from effop_cli.kernels.products import SparseRows, add_product, add_rows
 from effop_cli.kernels.tally import tally
 from reference import assert_close
@@ -27,7 +28,7 @@ def each_kernel(request, monkeypatch):
 
 
 @pytest.mark.parametrize(("dtype", "tol"), [(np.float32, 1e-5), (np.float64, 1e-13)])
-@pytest.mark.parametrize("width", [1, 8, 16, 37])
+@pytest.mark.parametrize("width", [1, 4, 8, 16, 37])
 def test_products_equal_the_dense_ones(each_kernel, dtype, tol, width):
     rng = np.random.default_rng(width)
     A = rng.random((30, 20)) * (rng.random((30, 20)) < np.linspace(0, 1, 30)[:, None])
@@ -54,6 +55,17 @@ def test_a_sparse_product_is_added_to_a_dense_block(each_kernel):
     total = np.ones((7, 11))
     add_product(total, sparse.csr_array(A), sparse.csr_array(B))
     assert_close(total, 1 + A @ B, 1e-13)
+
+
+@pytest.mark.parametrize(("count", "width"), [(24, 16), (8, 32), (0, 16), (5, 16), (8, 3)])
+def test_thin_dense_products_equal_numpys(each_kernel, count, width):
+    rng = np.random.default_rng(count)
+    shapes = (count, 101), (101, width), (count, width)
+    vectors, block, parts = (rng.standard_normal(shape, np.float32) for shape in shapes)
+    assert np.allclose(dots(vectors, block), vectors.astype(float) @ block, atol=1e-4)
+    expected = block - vectors.astype(float).T @ parts
+    subtract_product(block, vectors, parts)
+    assert_close(block, expected, 1e-5)
 
 
 def test_a_block_may_start_at_any_byte(each_kernel):

@@ -49,7 +49,7 @@ def test_libraries_that_load_late_are_bounded_too(monkeypatch):
     script = """
 from threadpoolctl import threadpool_info
 from effop_cli.shards.local import LocalBackend
-from effop_cli.shards.threads import renew_thread_bounds
+from effop_cli.threads import renew_thread_bounds
 
 backend = LocalBackend(jobs=1)
 import numpy, scipy.linalg

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from effop_cli.analysis.tags.pictures import matrix_heat_map, neighbour_heat_map, tag_map
 from effop_cli.analysis.tags.stability import stability
 from effop_cli.effective.similarity import Likeness, tag_likeness
-from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.arrays import Array, row_spans, spans
 from effop_cli.linalg.operators import Sparse
 from effop_cli.model.answer import answer, cells
 from effop_cli.model.model import Model
@@ -21,6 +20,7 @@ from effop_cli.settings.choices import Matrix
 from effop_cli.settings.solver import SolverSettings, solver_settings
 
 _COLUMNS = ("tag", "related", "similarity", "effective", "direct", "mediated", "shared_docs")
+_ROWS_IN_A_BLOCK = 4096  # made at once, as Python's numbers take much memory
 
 
 def tags(
@@ -108,7 +108,7 @@ def nearest_tags(
 def _neighbour_rows(
     likeness: Likeness, tags: Array, count: int, shares: Sparse | None
 ) -> Iterator[list[Row]]:
-    """Yield the rows of one tag after another."""
+    """Yield the rows of these tags, a block at a time."""
     operator, names = likeness.operator, likeness.operator.problem.names
     nearest, similarity = likeness.nearest(count, tags)
     pairs = tags.repeat(count), nearest.ravel()
@@ -118,9 +118,11 @@ def _neighbour_rows(
     figures = [similarity, direct + mediated, direct, mediated, shared.astype(int)]
     if shares is not None:
         figures.append(shares[pairs].reshape(nearest.shape))
-    for tag, near, *columns in zip(tags, nearest, *figures, strict=True):
-        related = [names[other] for other in near]
-        yield list(zip(repeat(names[tag]), related, *map(cells, columns)))
+    for span in spans(len(tags), max(_ROWS_IN_A_BLOCK // count, 1)):
+        own = [names[tag] for tag in tags[span].repeat(count)]
+        related = [names[other] for other in nearest[span].flat]
+        numbers = [cells(column[span].ravel()) for column in figures]
+        yield list(zip(own, related, *numbers, strict=True))
 
 
 def tag_by_tag(likeness: Likeness, which: Matrix) -> Result:

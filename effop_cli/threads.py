@@ -1,12 +1,13 @@
-"""Hold the threads of BLAS and OpenMP to a number of cores, for as long as a model is open.
+"""Hold the threads of BLAS, OpenMP and the kernels to a number of cores while a model is open.
 
-Those libraries have one setting for the whole process, so the tightest open bound applies.
+The first two have one setting for the whole process, so the tightest open bound applies.
 """
 
 import sys
 import threading
 import weakref
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any
@@ -25,6 +26,11 @@ def bound_threads(owner: object, cores: int) -> Callable[[], object]:
         _open_bounds.append(cores)
         renew_thread_bounds()
     return weakref.finalize(owner, _lift, cores)
+
+
+def bounded_threads() -> ThreadPoolExecutor:
+    """Return as many threads as the bound allows. They start when needed, and end when dropped."""
+    return ThreadPoolExecutor(min(_open_bounds, default=1))
 
 
 def renew_thread_bounds() -> None:
