@@ -35,16 +35,12 @@ typedef struct {
     void *values;
 } Block;
 
-/* A X, Aᵀ diag(weights) A X, or Aᵀ X. products.py has the same numbers. */
-typedef enum { PLAIN, GRAM, TRANSPOSED } ProductKind;
-
-/* One product with A, where X is `block`, or those rows of it that `chosen` names. */
+/* A X or Aᵀ X, where X is `block`, or those rows of it that `chosen` names. */
 typedef struct {
     SparseRows matrix;
     Block block;
     const int32_t *chosen; /* one for each column of A, or NULL, as it must be for Aᵀ X */
-    const void *weights;   /* one for each row of A, or NULL */
-    ProductKind kind;
+    int is_transposed;
     int vector_bytes;      /* the widest vectors to use, if the processor has them */
     Block result;
 } Product;

@@ -44,6 +44,19 @@ static int64_t length(Block array)
     return array.rows * array.width;
 }
 
+/* Take a matrix from its three arrays. */
+static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns, int64_t item_size)
+{
+    const Block row_ends = take(held, given[0], INTEGERS, 8, 0);
+    const Block indices = take(held, given[1], INTEGERS, 4, 0);
+    const Block values = take(held, given[2], REALS, item_size, 0);
+    require(length(row_ends) >= 1 && length(indices) == length(values));
+    require(columns >= 0 && columns <= INT32_MAX);
+    return (SparseRows){
+        length(row_ends) - 1, columns, length(values), row_ends.values, indices.values, values.values,
+    };
+}
+
 /* Release the buffers, and return `answer` unless the call has failed. */
 static PyObject *finish(Buffers *held, Outcome outcome, int64_t answer)
 {
@@ -58,34 +71,23 @@ static PyObject *finish(Buffers *held, Outcome outcome, int64_t answer)
 
 static PyObject *call_multiply(PyObject *module, PyObject *arguments)
 {
-    PyObject *given[7];
-    int kind, vector_bytes;
-    if (!PyArg_ParseTuple(arguments, "OOOOOOiiO", &given[0], &given[1], &given[2], &given[3],
-                          &given[4], &given[5], &kind, &vector_bytes, &given[6]))
+    PyObject *given[6];
+    int is_transposed, vector_bytes;
+    if (!PyArg_ParseTuple(arguments, "OOOOOpiO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &is_transposed, &vector_bytes, &given[5]))
         return NULL;
     Buffers held = {0};
-    const Block row_ends = take(&held, given[0], INTEGERS, 8, 0);
-    const Block indices = take(&held, given[1], INTEGERS, 4, 0);
-    const Block values = take(&held, given[2], REALS, 0, 0);
-    const Block block = take(&held, given[3], REALS, values.item_size, 0);
+    const Block result = take(&held, given[5], REALS, 0, PyBUF_WRITABLE);
+    const Block block = take(&held, given[3], REALS, result.item_size, 0);
     const Block chosen = take(&held, given[4], INTEGERS, 4, 0);
-    const Block weights = take(&held, given[5], REALS, values.item_size, 0);
-    const Block result = take(&held, given[6], REALS, values.item_size, PyBUF_WRITABLE);
-    const int64_t rows = length(row_ends) - 1;
     const int64_t inputs = chosen.item_size ? length(chosen) : block.rows;
-    const int64_t columns = kind == TRANSPOSED ? result.rows : inputs;
-    require(kind == PLAIN || kind == GRAM || (kind == TRANSPOSED && !chosen.item_size));
-    require(kind != TRANSPOSED || block.rows == rows);
-    require(values.item_size && block.item_size && rows >= 0 && columns <= INT32_MAX);
-    require(length(indices) == length(values) && (!weights.item_size || length(weights) == rows));
-    require(result.rows == (kind == PLAIN ? rows : columns) && result.width == block.width);
+    const int64_t columns = is_transposed ? result.rows : inputs;
+    const SparseRows matrix = take_rows(&held, given, columns, result.item_size);
+    require(result.item_size && block.item_size && result.width == block.width);
+    require(matrix.rows == (is_transposed ? block.rows : result.rows));
+    require(!is_transposed || !chosen.item_size);
 
-    const SparseRows matrix = {
-        rows, columns, length(values), row_ends.values, indices.values, values.values,
-    };
-    const Product product = {
-        matrix, block, chosen.values, weights.values, kind, vector_bytes, result,
-    };
+    const Product product = {matrix, block, chosen.values, is_transposed, vector_bytes, result};
     Outcome outcome = DONE;
     if (!PyErr_Occurred()) {
         Py_BEGIN_ALLOW_THREADS
@@ -202,19 +204,6 @@ static PyObject *call_tally(PyObject *module, PyObject *arguments)
     return finish(&held, outcome, job.entries);
 }
 
-/* Take a matrix from its three arrays. */
-static SparseRows take_rows(Buffers *held, PyObject **given, int64_t columns, int64_t item_size)
-{
-    const Block row_ends = take(held, given[0], INTEGERS, 8, 0);
-    const Block indices = take(held, given[1], INTEGERS, 4, 0);
-    const Block values = take(held, given[2], REALS, item_size, 0);
-    require(length(row_ends) >= 1 && length(indices) == length(values));
-    require(columns >= 0 && columns <= INT32_MAX);
-    return (SparseRows){
-        length(row_ends) - 1, columns, length(values), row_ends.values, indices.values, values.values,
-    };
-}
-
 static PyObject *call_add_product(PyObject *module, PyObject *arguments)
 {
     PyObject *given[7];
@@ -291,7 +280,7 @@ static PyObject *call_widest_vector(PyObject *module, PyObject *nothing)
 
 static PyMethodDef FUNCTIONS[] = {
     {"multiply", call_multiply, METH_VARARGS,
-     "multiply(row_ends, indices, values, block, chosen, weights, kind, vector_bytes, result)"},
+     "multiply(row_ends, indices, values, block, chosen, is_transposed, vector_bytes, result)"},
     {"multiply_dense", call_multiply_dense, METH_VARARGS,
      "multiply_dense(rows, block, parts, subtracts, vector_bytes)"},
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},

@@ -9,7 +9,7 @@
 
 #include "kernels.h"
 
-enum { NARROW_BYTES = 16, SLOT_BYTES = 2 * LINE_BYTES, ROWS_AHEAD = 16 };
+enum { NARROW_BYTES = 16, ROWS_AHEAD = 16 };
 
 typedef Outcome Panel(const Product *product, int64_t first, void *room);
 
@@ -91,10 +91,10 @@ Outcome multiply(const Product *product)
     Panel *panel = panel_for(product);
     const int64_t lanes = LINE_BYTES / product->block.item_size;
     /* glibc's aligned_alloc seldom reuses what was freed, so each product would start cold. */
-    char *memory = malloc((product->matrix.columns + 1) * SLOT_BYTES);
+    char *memory = malloc((product->matrix.columns + 1) * LINE_BYTES);
     if (!memory)
         return NO_MEMORY;
-    void *room = memory + -(uintptr_t)memory % SLOT_BYTES;
+    void *room = memory + -(uintptr_t)memory % LINE_BYTES;
     Outcome outcome = DONE;
     for (int64_t first = 0; outcome == DONE && first < product->block.width; first += lanes)
         outcome = panel(product, first, room);
