@@ -14,14 +14,15 @@ if TYPE_CHECKING:
 
 
 def say(message: str, label: str = "", colour: str | None = None) -> None:
+    message = on_one_line(with_flags(message))
+    if not sys.stderr.isatty():
+        click.echo(label + message, err=True)
+        return
     from rich.console import Console
     from rich.text import Text
 
-    line = Text.assemble((label, colour or ""), on_one_line(with_flags(message)))
-    if sys.stderr.isatty():
-        Console(stderr=True).print(line, style=None if label else "dim")
-    else:
-        click.echo(line.plain, err=True)
+    line = Text.assemble((label, colour or ""), message)
+    Console(stderr=True).print(line, style=None if label else "dim")
 
 
 class ConsoleListener(Listener):

@@ -30,7 +30,7 @@ class Chunks(NamedTuple):
 
 def numbered_chunks(texts: Iterable[str]) -> Chunks:
     """Number the chunks of some texts, in reading order."""
-    encoded = [text.encode(errors="replace") for text in texts]
+    encoded = [text.encode("utf-8", "replace") for text in texts]
     text_ends = np.fromiter(map(len, encoded), np.int64, len(encoded)).cumsum()
     return _numbered(b"".join(encoded), text_ends, _READ_AS)
 

@@ -6,12 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from effop_cli.kernels.products import add_product
-from effop_cli.linalg.arrays import EVERY, Array, Precision
+from effop_cli.linalg.arrays import EVERY, Array, Precision, spans
 from effop_cli.linalg.centred import CentredMatrix
-from effop_cli.linalg.operators import densified
+from effop_cli.linalg.operators import Sparse, densified
 from effop_cli.linalg.row_matrix import RowMatrix, Rows
+from effop_cli.threads import bounded_threads
 
 _FILLED_SHARE = 1 / 16  # BLAS is about 16² times as fast as a sparse product, for each entry
+_ROWS_IN_A_TASK = 128  # enough to outweigh handing them to a thread
 
 
 class GramMatrix(RowMatrix):
@@ -39,7 +41,7 @@ class GramMatrix(RowMatrix):
     def block(self, rows: Rows, columns: Rows) -> Array:
         block = self._centring[0][rows] @ self._centring[1][columns].T
         if columns is EVERY:
-            add_product(block, self._thin_columns[rows], self._thin)
+            self._add_thin_rows(block, self._thin_columns[rows])
         else:  # turning the few rows over is cheaper than turning the many columns
             block += densified(self._thin_columns[columns] @ self._thin_columns[rows].T.tocsr()).T
         block += self._thick[rows] @ self._thick[columns].T
@@ -50,6 +52,11 @@ class GramMatrix(RowMatrix):
         product += self._thin_columns @ (self._thin @ block)
         product += self._thick @ (self._thick.T @ block.astype(self._thick.dtype))
         return np.asarray(product)
+
+    def _add_thin_rows(self, block: Array, left: Sparse) -> None:
+        tasks = spans(len(block), _ROWS_IN_A_TASK)
+        with bounded_threads() as threads:
+            list(threads.map(lambda rows: add_product(block[rows], left[rows], self._thin), tasks))
 
     def _diagonal(self) -> Array:
         diagonal = np.einsum("ij,ij->i", *self._centring) + self._thin.power(2).sum(axis=0)
