@@ -31,15 +31,15 @@ class CentredMatrix:
     def shape(self) -> tuple[int, int]:
         return len(self.left), len(self.right)
 
-    def times(self, block: Array) -> Array:
-        block = np.asarray(block, float)
+    def times(self, block: Array, dtype: Precision = np.float64) -> Array:
+        """Centring can cancel digits, so float32 is only for a rough answer."""
+        block = np.asarray(block, dtype)
         is_dense = isinstance(self.base, np.ndarray)
         product = self.base @ block if is_dense else self._by_rows.times(block)
-        product -= np.dot(self.left, self.right.T @ block)
+        product -= np.dot(self.left.astype(dtype), self.right.T.astype(dtype) @ block)
         return np.asarray(product)
 
     def transposed_times(self, block: Array, dtype: Precision = np.float64) -> Array:
-        """Centring can cancel digits, so float32 is only for a rough answer."""
         block = np.asarray(block, dtype)
         is_dense = isinstance(self.base, np.ndarray)
         product = self.base.T @ block if is_dense else self._by_rows.transposed_times(block)

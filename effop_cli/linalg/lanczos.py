@@ -117,10 +117,11 @@ def _orthonormal(
     eps = np.finfo(block.dtype).eps
     link, drift = np.eye(block.shape[1]), 0.0
     for _ in range(8):
-        before = float(column_norms(block).max())
         parts = basis.project_out(block, EVERY if thoroughly else _EARLY_VECTORS)
+        gram = (block.T @ block).astype(float)
+        before = float(np.sqrt(gram.diagonal() + column_norms(parts) ** 2).max())
         drift = max(drift, float(np.abs(parts).max(initial=0)) / (before or 1))
-        squares, rotation = np.linalg.eigh((block.T @ block).astype(float))
+        squares, rotation = np.linalg.eigh(gram)
         lengths = np.sqrt(np.maximum(squares, eps * squares[-1]))
         lost = lengths <= eps * norm
         stretch = rotation / np.where(lost, np.inf, lengths)

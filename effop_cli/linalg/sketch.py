@@ -49,7 +49,7 @@ def sketched_mediated(
     # Starting among the couplings finds first those poles that the visible variables feel.
     weights = rng.standard_normal((size, _WIDTH)) * sample.scales[:, None]
     sketch, overlaps = _Sketch(partition.hidden, ceiling, most), []
-    for block in sketch.grown(coupling.times(weights).astype(np.float32)):
+    for block in sketch.grown(coupling.times(weights, np.float32)):
         overlaps.append(coupling.transposed_times(block, np.float32))
         sample.explain(overlaps[-1])
         level, misfit = sample.best_level()
@@ -76,7 +76,7 @@ class _Sketch:
 
     def grown(self, start: Array) -> Iterator[Array]:
         """Add a block of columns to L at each step, and yield it."""
-        probes, _ = _whitened(start, start.T @ start)
+        probes, _ = _whitened(start.astype(np.float32, copy=False), start.T @ start)
         overlaps = np.zeros((0, probes.shape[1]), np.float32)
         while probes.shape[1] and self.columns.size + _WIDTH <= len(self.gram):
             image = self._operator @ probes
