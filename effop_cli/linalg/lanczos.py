@@ -16,6 +16,7 @@ from effop_cli.linalg.operators import Progress
 _EARLY_VECTORS = slice(96)
 _VECTORS_FOR_EACH_PAIR = 3  # about what it takes to converge, on text
 _LATE_SAVING = 0.5  # the last pairs are already on their way
+_FIRST_CHECK_EARLIER = 0.1  # vectors for each pair; a check that fails costs several steps
 
 
 class OutOfRoom(Exception):
@@ -62,7 +63,7 @@ def block_lanczos(
     start = np.ascontiguousarray(rng.standard_normal((width, dimension), dtype).T)
     block = _orthonormal(start, basis, 1.0, True, rng).block
     expected_size = vectors_for_each * count + 4 * width
-    norm, next_check = 0.0, expected_size - count // 4
+    norm, next_check = 0.0, expected_size - int(_FIRST_CHECK_EARLIER * count)
     # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
     # So every other block skips the rest, for as long as the drift stays well below `tol`.
     may_skip = dtype is np.float32

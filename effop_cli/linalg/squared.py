@@ -6,7 +6,6 @@ the vectors. It also squares the range of the eigenvalues, so it needs precision
 """
 
 import numpy as np
-from scipy.linalg import get_blas_funcs
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg.arrays import Array, precision_for
@@ -41,8 +40,8 @@ def squared_eigenpairs(
 
     def shifted(block: Array) -> Array:
         image = np.asarray(gram @ block)
-        add_multiple = get_blas_funcs("axpy", [image])  # in place, with no array on the way
-        return np.asarray(add_multiple(block.ravel(), image.ravel(), a=-shift).reshape(block.shape))
+        image -= shift * block
+        return image
 
     squared = block_operator(gram.shape, lambda block: shifted(shifted(block)))
     rng = np.random.default_rng(seed)
