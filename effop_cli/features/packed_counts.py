@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from effop_cli.features.term_counts import Counts
+from effop_cli.features.term_counts import Counts, narrowed
 from effop_cli.features.vocabulary import count_matrix
 from effop_cli.kernels.chunks import as_lines
 from effop_cli.linalg.arrays import Array
@@ -24,7 +24,7 @@ class PackedCounts(NamedTuple):
     @classmethod
     def of(cls, counts: Counts) -> Self:
         terms = np.frombuffer(counts.term_lines[:-1], np.uint8)
-        return cls(terms, _narrowed(counts.cells), _narrowed(counts.columns), counts.row_ends)
+        return cls(terms, narrowed(counts.cells), narrowed(counts.columns), counts.row_ends)
 
     def unpacked(self) -> Counts:
         """Raises `ValueError` if the parts do not fit together, as those from a file may not."""
@@ -72,7 +72,3 @@ def _joined(group: Sequence[Counts]) -> Counts:
 
 def _lines(terms: Iterable[str]) -> bytes:
     return as_lines(map(str.encode, terms))
-
-
-def _narrowed(numbers: Array) -> Array:
-    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))

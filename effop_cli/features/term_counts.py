@@ -15,7 +15,8 @@ from effop_cli.linalg.arrays import Array
 class Counts:
     """Documents × terms in compressed rows. `term_lines` has the sorted terms as lines of UTF-8.
 
-    `words` counts the distinct ones before the stop list.
+    `cells` and `columns` may have any integer type. `words` counts the distinct ones before the
+    stop list.
     """
 
     term_lines: bytes
@@ -43,7 +44,13 @@ def count_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Counts:
     is_term = columns >= 0
     terms_before = np.concatenate([[0], np.cumsum(is_term)])
     chunk_ends = np.concatenate([[0], terms_before[tokens.ends]])
-    return Counts(term_lines, *tally(chunks, columns[is_term], chunk_ends), len(term_of_token))
+    cells, used, row_ends = tally(chunks, columns[is_term], chunk_ends)
+    return Counts(term_lines, narrowed(cells), narrowed(used), row_ends, len(term_of_token))
+
+
+def narrowed(numbers: Array) -> Array:
+    """Return whole numbers in the smallest unsigned type that holds them."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)), copy=False)
 
 
 def _sorted_terms(terms: list[str]) -> tuple[bytes, Array]:

@@ -45,4 +45,4 @@ def _compiled_tally(chunks: Chunks, columns: NDArray[np.int32], ends: NDArray[np
     entries = kernels.compiled.tally(
         chunks.numbers, chunks.ends, columns, ends, width, cells, used_columns, row_ends
     )
-    return Tally(cells[:entries].copy(), used_columns[:entries].copy(), row_ends)
+    return Tally(cells[:entries], used_columns[:entries], row_ends)

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -63,9 +64,11 @@ class ByteRange(_Lines):
         with self.file.reading(), open(self.file.path, "rb") as stream:
             stream.seek(self.start)
             raw = _split_lines(stream.read(self.size))
-        blank = set(_blank_lines(raw))
-        filled = [number for number in range(len(raw)) if number not in blank]
-        return [self.first_line + number for number in filled], [raw[number] for number in filled]
+        lines = list(range(self.first_line, self.first_line + len(raw)))
+        if blank := set(_blank_lines(raw)):
+            filled = [number not in blank for number in range(len(raw))]
+            return list(compress(lines, filled)), list(compress(raw, filled))
+        return lines, raw
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,8 @@ def _standard_runs(lines: Sequence[Line]) -> list[Run]:
     encoded = [line.encode() if isinstance(line, str) else line for line in lines]
     objects = list(map(_FIELDS.decode, encoded))
     runs, colons = [], 0
-    for rows, names, values in runs_of((tuple(each), [*each.values()]) for each in objects):
+    records = zip(map(tuple, objects), map(dict.values, objects), strict=True)
+    for rows, names, values in runs_of(records):
         arrays = [b"[%b]" % b",".join(column) for column in values]
         runs.append(Run(rows, names, list(map(_column, arrays))))
         colons += sum(map(_colons, arrays)) + len(rows) * (len(names) + "".join(names).count(":"))

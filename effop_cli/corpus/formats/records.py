@@ -24,7 +24,7 @@ class Run(NamedTuple):
     columns: Sequence[Sequence[Any]]
 
 
-def runs_of(records: Iterable[Record]) -> list[Run]:
+def runs_of(records: Iterable[tuple[tuple[str, ...], Iterable[Any]]]) -> list[Run]:
     rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
     values = defaultdict(list)
     for row, (names, record) in enumerate(records):
