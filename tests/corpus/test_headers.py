@@ -89,7 +89,8 @@ def test_prose_is_not_taken_for_a_header(text):
     [
         ('{\n"tags": [tea]\n}', "a.md:2 is not valid JSON"),
         ("date: 1\ntags: [tea\n---", "a.md:2: the front matter is not valid YAML"),
-        ("---\ntags: [a, b],\n---", "not valid YAML"),
+        ("---\ntags: [a, b],\n---", "not valid YAML.*Close its brackets"),
+        ("---\n<% tp.file.title %>\ntags: [a]\n---", "not valid YAML.*a template.*`exclude`"),
         ("---\ntags:\n- lang: python\n---", "Quote any tag that holds a colon"),
     ],
 )

@@ -29,6 +29,7 @@ _HASH_BY_A_COMMA = re.compile(r"(?<=, )#(?=[^\s#])|(?<=: )#(?=[^\s#,]++,)")
 _WHOLE_BRACKETS = re.compile(r"\[[^\]]*+\](?: .*+)?")
 _MORE_OF_THE_VALUE = re.compile(r"\n[ \t]*+- ")
 _HASHTAGS = re.compile(rf"{_HASHTAG}(?: ++{_HASHTAG})++")
+_PLACEHOLDER = re.compile(r"\{\{|\{%|<%")  # of Obsidian, Templater, Hugo and their like
 _COMMENT_LINES = re.compile(r"\A(?:(?:#[^\n]*+)?\n)*+")
 _ENTRY = re.compile(r"(?P<key>\w[\w -]*+):[ \t]*+(?P<value>[^\n]*+(?:\n[ \t#-][^\n]*+)*+)\s*+")
 
@@ -46,10 +47,12 @@ def yaml_fields(text: str, start: int, end: int, source: str) -> list[Field]:
             return fields
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         where = place(source, text.count("\n", 0, start) + 1 + (mark.line if mark else 0))
+        advice = "Close its brackets, and quote any value that holds a colon."
+        if _PLACEHOLDER.search(text, start, end):
+            advice = "If the file is a template, leave it or its folder out with `exclude`."
         raise NotYaml(
             f"{where}: the front matter is not valid YAML"
-            f" ({getattr(error, 'problem', 'a control character')})."
-            " Close its brackets, and quote any value that holds a colon."
+            f" ({getattr(error, 'problem', 'a control character')}). {advice}"
         ) from None
     except RecursionError:
         raise Unreadable(f"{source}: the front matter {limits.TOO_DEEP}.") from None
