@@ -107,22 +107,41 @@ class Decisions:
         return parents
 
     def warnings(self) -> list[str]:
-        """Word each answer that merges overrule: a pair kept apart, or a parent."""
-        void = [
-            f"{row.where} is passed over, as merges have given {listed([row.tag])} another parent"
-            " or made the parents a cycle."
-            for row in self.in_force("parent")
-            if self.key(row.other) not in (self.key(row.tag), self.parents.get(self.key(row.tag)))
-        ]
+        """Word each answer that merges overrule."""
+        return [*self._void_parents(), *self._joined_pairs(), *self._overruled_refusals()]
+
+    def _void_parents(self) -> Iterator[str]:
+        for row in self.in_force("parent"):
+            if self.key(row.other) not in (self.key(row.tag), self.parents.get(self.key(row.tag))):
+                yield (
+                    f"{row.where} is passed over, as merges have given {listed([row.tag])} another"
+                    " parent or made the parents a cycle."
+                )
+
+    def _joined_pairs(self) -> Iterator[str]:
         merged = {frozenset(row.proposal[1:3]) for row in self.in_force("merge")}
-        return void + [
-            f"{row.where} keeps {listed([row.tag])} and {listed([row.other])} apart, but other"
-            f" merges join them, as {listed([self.merges.get(folded(row.tag), row.tag)])}."
-            for row in self.refused("merge")
-            if self.key(row.tag) == self.key(row.other)
-            and frozenset(row.proposal[1:3]) not in merged
-            and folded(row.tag) != folded(row.other)
-        ]
+        for row in self.refused("merge"):
+            pair = frozenset(row.proposal[1:3])
+            if self.key(row.tag) == self.key(row.other) and len(pair) == 2 and pair not in merged:
+                joined = self.merges.get(folded(row.tag), row.tag)
+                yield (
+                    f"{row.where} keeps {listed([row.tag])} and {listed([row.other])} apart, but"
+                    f" other merges join them, as {listed([joined])}."
+                )
+
+    def _overruled_refusals(self) -> Iterator[str]:
+        """Find each no to a change that a yes makes all the same, under a merged name."""
+        actions, approved = ("drop", "add", "remove"), {}
+        for row in self.in_force(*actions):
+            name = self.key(row.tag) if row.action == "add" else folded(row.tag)
+            approved[row.action, name, row.doc] = row
+        for row in self.refused(*actions):
+            changes = ((row.action, name, row.doc) for name in sorted(self.names_of(row.tag)))
+            if other := next(filter(None, map(approved.get, changes)), None):
+                yield (
+                    f"{row.where} refuses to {row.action} {listed([row.tag])}, but a merge joins"
+                    f" it with {listed([other.tag])}, for which {other.where} has a yes."
+                )
 
     @cached_property
     def _next_names(self) -> dict[str, str]:

@@ -13,7 +13,12 @@ from effop_cli.corpus.locations import default_corpus, is_model
 from effop_cli.decisions.decided import Decisions
 from effop_cli.decisions.decision import Decision
 from effop_cli.decisions.options import decisions_in, warn_of_row_numbers
-from effop_cli.editing.asked import with_changes, with_new_tags, with_written_names
+from effop_cli.editing.asked import (
+    mention_idle_rows,
+    with_changes,
+    with_new_tags,
+    with_written_names,
+)
 from effop_cli.editing.changes_file import Changes, paths_in, read_changes
 from effop_cli.editing.corpus_tags import CorpusTags, ModelTags, WrittenTags
 from effop_cli.editing.done_rows import carried_out, marked_done
@@ -112,6 +117,7 @@ def apply(
     decisions = with_new_tags(with_changes(decisions, rows, written), paths, options, listener)
     if vocabulary := vocabulary_in(options, written.tags, listener):
         decisions = with_written_names(decisions, vocabulary, written.spellings)
+    mention_idle_rows(decisions, written.spellings, listener)
     plan = plan_changes(written, decisions, listener)
     files = file_edits(written, plan, read_at, listener)
     done: list[Decision] = []

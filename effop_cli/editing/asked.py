@@ -1,4 +1,4 @@
-"""Add to a run's decisions those that only `apply` knows: its `changes`, and the new tags."""
+"""Fit a run's decisions to the tags as they are written, and add those that only `apply` knows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -67,6 +67,24 @@ def with_new_tags(
     with open_model(*paths, listener=Silent(), **options) as model:
         model.tags, model.listener = replace(model.tags, decisions=decisions), listener
         return decisions.with_rows("new", accepted_additions(model))
+
+
+def mention_idle_rows(decisions: Decisions, spellings: Iterable[str], listener: Listener) -> None:
+    """Name the merges and drops that find no tag, latest first, as a new row may be mistyped."""
+    added = (row.tag for row in decisions.in_force("add"))
+    names = {name for tag in (*spellings, *added) for name in decisions.names_of(tag)}
+    # A vocabulary repeats a row for each way in which its tag is written.
+    used = {row.where for row in decisions.in_force("merge", "drop") if folded(row.tag) in names}
+    idle = [
+        row.tag
+        for row in reversed(decisions.by_option.get("decisions", ()))
+        if row.action in ("merge", "drop") and row.decision == "yes" and row.where not in used
+    ]
+    if idle:
+        listener.notice(
+            f"No document has {listed(idle)} to merge or drop: that is done already, or the name"
+            " is mistyped."
+        )
 
 
 def _document(row: Decision, names: DocNames) -> int:

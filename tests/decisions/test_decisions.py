@@ -145,6 +145,29 @@ def test_a_refused_pair_that_merges_join_gets_a_warning():
     assert found["rows"][0]["tag"] == "z"
 
 
+@pytest.mark.parametrize(
+    ("refusal", "approval", "is_overruled"),
+    [
+        ("no,drop,a", "yes,drop,b", True),
+        ("no,add,a,,3", "yes,add,b,,3", True),
+        ("no,add,b,,3", "yes,add,a,,3", True),
+        ("no,add,a,,3", "yes,add,b,,4", False),
+        ("no,remove,a,,1", "yes,remove,b,,1", True),
+        ("no,remove,b,,1", "yes,remove,a,,1", False),
+    ],
+)
+def test_a_no_that_a_merge_overrules_gets_a_warning(refusal, approval, is_overruled):
+    file = decided(refusal, approval, "yes,merge,a,b")
+    said = answer("tags", small_corpus(), "--list", "--decisions", file)["said"]
+    assert ("decisions.csv:2 refuses to" in said) == is_overruled
+
+
+def test_apply_names_the_rows_that_find_no_tag():
+    file = decided("yes,merge,a,z", "yes,merge,z,b", "yes,drop,dc", "yes,merge,aa,b", "no,drop,q")
+    said = answer("apply", small_corpus(), "--decisions", file)["said"]
+    assert "No document has 'aa', 'dc' to merge or drop" in said
+
+
 def test_parents_follow_merges_and_never_form_a_circle():
     file = decided("yes,parent,a,b", "yes,parent,b,cd", "yes,merge,cd,a", "yes,parent,cd,x")
     with pytest.warns(UserWarning, match="decisions.csv:[35] is passed over"):
