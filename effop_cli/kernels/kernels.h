@@ -35,12 +35,15 @@ typedef struct {
     void *values;
 } Block;
 
-/* A X or Aᵀ X, where X is `block`, or those rows of it that `chosen` names. */
+/* A X, Aᵀ X or Aᵀ A X. products.py has the same numbers. */
+typedef enum { PLAIN, TRANSPOSED, GRAM } ProductKind;
+
+/* One product with A, where X is `block`, or those rows of it that `chosen` names. */
 typedef struct {
     SparseRows matrix;
     Block block;
     const int32_t *chosen; /* one for each column of A, or NULL, as it must be for Aᵀ X */
-    int is_transposed;
+    ProductKind kind;
     int vector_bytes;      /* the widest vectors to use, if the processor has them */
     Block result;
 } Product;

@@ -72,22 +72,23 @@ static PyObject *finish(Buffers *held, Outcome outcome, int64_t answer)
 static PyObject *call_multiply(PyObject *module, PyObject *arguments)
 {
     PyObject *given[6];
-    int is_transposed, vector_bytes;
-    if (!PyArg_ParseTuple(arguments, "OOOOOpiO", &given[0], &given[1], &given[2], &given[3],
-                          &given[4], &is_transposed, &vector_bytes, &given[5]))
+    int kind, vector_bytes;
+    if (!PyArg_ParseTuple(arguments, "OOOOOiiO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &kind, &vector_bytes, &given[5]))
         return NULL;
     Buffers held = {0};
     const Block result = take(&held, given[5], REALS, 0, PyBUF_WRITABLE);
     const Block block = take(&held, given[3], REALS, result.item_size, 0);
     const Block chosen = take(&held, given[4], INTEGERS, 4, 0);
     const int64_t inputs = chosen.item_size ? length(chosen) : block.rows;
-    const int64_t columns = is_transposed ? result.rows : inputs;
+    const int64_t columns = kind == TRANSPOSED ? result.rows : inputs;
     const SparseRows matrix = take_rows(&held, given, columns, result.item_size);
     require(result.item_size && block.item_size && result.width == block.width);
-    require(matrix.rows == (is_transposed ? block.rows : result.rows));
-    require(!is_transposed || !chosen.item_size);
+    require(result.rows == (kind == PLAIN ? matrix.rows : columns));
+    require(kind == PLAIN || kind == GRAM || (kind == TRANSPOSED && !chosen.item_size));
+    require(kind != TRANSPOSED || block.rows == matrix.rows);
 
-    const Product product = {matrix, block, chosen.values, is_transposed, vector_bytes, result};
+    const Product product = {matrix, block, chosen.values, kind, vector_bytes, result};
     Outcome outcome = DONE;
     if (!PyErr_Occurred()) {
         Py_BEGIN_ALLOW_THREADS
@@ -280,7 +281,7 @@ static PyObject *call_widest_vector(PyObject *module, PyObject *nothing)
 
 static PyMethodDef FUNCTIONS[] = {
     {"multiply", call_multiply, METH_VARARGS,
-     "multiply(row_ends, indices, values, block, chosen, is_transposed, vector_bytes, result)"},
+     "multiply(row_ends, indices, values, block, chosen, kind, vector_bytes, result)"},
     {"multiply_dense", call_multiply_dense, METH_VARARGS,
      "multiply_dense(rows, block, parts, subtracts, vector_bytes)"},
     {"add_rows", call_add_rows, METH_VARARGS, "add_rows(total, rows, part)"},

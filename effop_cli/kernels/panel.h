@@ -1,49 +1,32 @@
 /* The product on one panel. products.c includes this once for each type and kind of processor,
  * having defined PANEL (the function's name), REAL, PANEL_BYTES, VECTOR_BYTES and TARGET.
+ *
+ * Aᵀ A X takes two passes, as each then needs only half as much of the cache.
  */
 
 TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
 {
     typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
     enum { LANES = PANEL_BYTES / sizeof(REAL), VECTORS = PANEL_BYTES / VECTOR_BYTES };
-    /* For each column of A, the row of X or of the result that goes with it. */
-    Vector(*restrict slots)[VECTORS] = room;
-
     const SparseRows a = product->matrix;
+    const ProductKind kind = product->kind;
     const int64_t width = product->block.width;
     const int64_t bytes = (width - first < LANES ? width - first : LANES) * sizeof(REAL);
     const uint32_t columns = (uint32_t)a.columns;
     const REAL *values = a.values, *block = (const REAL *)product->block.values + first;
     REAL *result = (REAL *)product->result.values + first;
+    /* A line for each column of A, and past those, in Aᵀ A X, one for each row of A X. */
+    Vector(*slots)[VECTORS] = room, (*between)[VECTORS] = slots + columns;
 
-    if (product->is_transposed || bytes < PANEL_BYTES)
-        memset(slots, 0, a.columns * PANEL_BYTES);
-    if (product->is_transposed) {
-        for (int64_t row = 0; row < a.rows; row++) {
-            if (!has_row(&a, row))
-                return OUT_OF_RANGE;
-            Vector x[VECTORS] = {0};
-            COPY_LINE(x, block + row * width);
-            for (int64_t entry = a.row_ends[row], end = a.row_ends[row + 1]; entry < end; entry++) {
-                const uint32_t column = a.indices[entry];
-                if (column >= columns)
-                    return OUT_OF_RANGE;
-                const REAL value = values[entry];
-                EACH(v) slots[column][v] += value * x[v];
-            }
-        }
-        for (int64_t column = 0; column < a.columns; column++)
-            COPY_LINE(result + column * width, slots[column]);
-        return DONE;
-    }
-
-    for (int64_t column = 0; column < a.columns; column++) {
+    for (int64_t column = 0; kind != TRANSPOSED && column < a.columns; column++) {
         const int64_t row = product->chosen ? product->chosen[column] : column;
         if (row < 0 || row >= product->block.rows)
             return OUT_OF_RANGE;
+        if (bytes < PANEL_BYTES)
+            EACH(v) slots[column][v] = (Vector){0};
         COPY_LINE(slots[column], block + row * width);
     }
-    for (int64_t row = 0; row < a.rows; row++) {
+    for (int64_t row = 0; kind != TRANSPOSED && row < a.rows; row++) {
         if (!has_row(&a, row))
             return OUT_OF_RANGE;
         /* Two sums, so that each multiply-add need not wait for the one before. */
@@ -63,8 +46,30 @@ TARGET static Outcome PANEL(const Product *product, int64_t first, void *room)
             EACH(v) even[v] += values[entry] * slots[last][v];
         }
         EACH(v) sum[v] = even[v] + odd[v];
-        COPY_LINE(result + row * width, sum);
+        if (kind == GRAM)
+            EACH(v) between[row][v] = sum[v];
+        else
+            COPY_LINE(result + row * width, sum);
     }
+    if (kind == PLAIN)
+        return DONE;
+
+    /* Every index has been checked by now: in the first pass, or else by `multiply`. */
+    memset(slots, 0, a.columns * PANEL_BYTES);
+    for (int64_t row = 0; row < a.rows; row++) {
+        Vector x[VECTORS] = {0};
+        if (kind == GRAM)
+            EACH(v) x[v] = between[row][v];
+        else
+            COPY_LINE(x, block + row * width);
+        for (int64_t entry = a.row_ends[row], end = a.row_ends[row + 1]; entry < end; entry++) {
+            Vector *slot = slots[(uint32_t)a.indices[entry]];
+            const REAL value = values[entry];
+            EACH(v) slot[v] += value * x[v];
+        }
+    }
+    for (int64_t column = 0; column < a.columns; column++)
+        COPY_LINE(result + column * width, slots[column]);
     return DONE;
 }
 

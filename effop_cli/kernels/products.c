@@ -86,12 +86,26 @@ static Panel *panel_for(const Product *product)
     return is_float ? floats_by_16 : doubles_by_16;
 }
 
+static int is_within_range(const SparseRows *matrix)
+{
+    int is_within = 1;
+    for (int64_t row = 0; row < matrix->rows; row++)
+        is_within &= has_row(matrix, row);
+    for (int64_t entry = 0; entry < matrix->entries; entry++)
+        is_within &= (uint32_t)matrix->indices[entry] < (uint32_t)matrix->columns;
+    return is_within;
+}
+
 Outcome multiply(const Product *product)
 {
+    const SparseRows *matrix = &product->matrix;
+    if (product->kind == TRANSPOSED && !is_within_range(matrix))
+        return OUT_OF_RANGE;
     Panel *panel = panel_for(product);
     const int64_t lanes = LINE_BYTES / product->block.item_size;
+    const int64_t lines = matrix->columns + (product->kind == GRAM ? matrix->rows : 0);
     /* glibc's aligned_alloc seldom reuses what was freed, so each product would start cold. */
-    char *memory = malloc((product->matrix.columns + 1) * LINE_BYTES);
+    char *memory = malloc((lines + 1) * LINE_BYTES);
     if (!memory)
         return NO_MEMORY;
     void *room = memory + -(uintptr_t)memory % LINE_BYTES;

@@ -11,6 +11,8 @@ from effop_cli import kernels
 
 Array: TypeAlias = NDArray[Any]
 
+_PLAIN, _TRANSPOSED, _GRAM = range(3)  # the kinds of product, as kernels.h numbers them
+
 
 class SparseRows:
     """A matrix A, ready for many products. They are fastest on multiples of 16 float32 columns.
@@ -24,28 +26,33 @@ class SparseRows:
 
     def times(self, block: Array, chosen: Array | None = None) -> Array:
         """Return `A X`."""
-        if len(block if chosen is None else chosen) != self._matrix.shape[1]:
-            raise ValueError("the block does not have a row for each column of the matrix")
-        block = _as_real(block)
+        block = self._checked(block, chosen)
         if kernels.compiled:
-            return self._compiled_product(block, chosen, is_transposed=False)
+            return self._compiled_product(block, chosen, _PLAIN)
         return np.asarray(self._like(block) @ (block if chosen is None else block[chosen]))
 
     def transposed_times(self, block: Array) -> Array:
         """Return `Aᵀ block`. It reads `block` in order, which is quickest for a tall A."""
         block = _as_real(block)
         if kernels.compiled:
-            return self._compiled_product(block, None, is_transposed=True)
+            return self._compiled_product(block, None, _TRANSPOSED)
         return np.asarray(self._like(block).T @ block)
 
     def gram_times(
         self, block: Array, chosen: Array | None = None, weights: Array | None = None
     ) -> Array:
         """Return `Aᵀ diag(weights) A X`."""
+        if kernels.compiled and weights is None:
+            return self._compiled_product(self._checked(block, chosen), chosen, _GRAM)
         by_row = self.times(block, chosen)
         if weights is not None:
             by_row *= weights[:, None]
         return self.transposed_times(by_row)
+
+    def _checked(self, block: Array, chosen: Array | None) -> Array:
+        if len(block if chosen is None else chosen) != self._matrix.shape[1]:
+            raise ValueError("the block does not have a row for each column of the matrix")
+        return _as_real(block)
 
     def _values_like(self, block: Array) -> Array:
         if block.dtype not in self._values:
@@ -60,16 +67,16 @@ class SparseRows:
     def _pattern(self) -> tuple[Array, Array]:
         return self._matrix.indptr.astype(np.int64), _as_indices(self._matrix.indices)
 
-    def _compiled_product(self, block: Array, chosen: Array | None, is_transposed: bool) -> Array:
+    def _compiled_product(self, block: Array, chosen: Array | None, kind: int) -> Array:
         assert kernels.compiled
         rows, columns = self._matrix.shape
-        result = np.empty((columns if is_transposed else rows, *block.shape[1:]), block.dtype)
+        result = np.empty((rows if kind == _PLAIN else columns, *block.shape[1:]), block.dtype)
         kernels.compiled.multiply(
             *self._pattern,
             self._values_like(block),
             block,
             None if chosen is None else _as_indices(chosen),
-            is_transposed,
+            kind,
             kernels.vector_bytes,
             result,
         )
