@@ -74,9 +74,9 @@ class _Sketch:
         self.columns = Basis(most, operator.shape[0], np.float32)
         self.gram = np.zeros((most, most))  # the lower triangle of Lᵀ L
 
-    def grown(self, start: Array) -> Iterator[Array]:
-        """Add a block of columns to L at each step, and yield it."""
-        probes, _ = _whitened(start.astype(np.float32, copy=False), start.T @ start)
+    def grown(self, probes: Array) -> Iterator[Array]:
+        """Add a block of columns to L at each step, from these first `probes` on, and yield it."""
+        probes, _ = _whitened(probes.astype(np.float32, copy=False), probes.T @ probes)
         overlaps = np.zeros((0, probes.shape[1]), np.float32)
         while probes.shape[1] and self.columns.size + _WIDTH <= len(self.gram):
             image = self._operator @ probes
