@@ -3,6 +3,7 @@
 The first two have one setting for the whole process, so the tightest open bound applies.
 """
 
+import os
 import sys
 import threading
 import weakref
@@ -30,7 +31,7 @@ def bound_threads(owner: object, cores: int) -> Callable[[], object]:
 
 def bounded_threads() -> ThreadPoolExecutor:
     """Return as many threads as the bound allows. They start when needed, and end when dropped."""
-    return ThreadPoolExecutor(min(_open_bounds, default=1))
+    return ThreadPoolExecutor(min(_open_bounds, default=os.cpu_count()))
 
 
 def renew_thread_bounds() -> None:

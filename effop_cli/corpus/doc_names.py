@@ -8,6 +8,7 @@ from effop_cli.corpus.documents import as_typed, composed
 from effop_cli.corpus.folders import file_name
 from effop_cli.corpus.formats import is_document_suffix
 from effop_cli.corpus.tags.names import unguarded
+from effop_cli.errors import InputError, listed
 
 AMBIGUOUS = -1
 
@@ -55,6 +56,12 @@ class DocNames:
             for form in {form.rpartition("/")[2] for form in forms} - {doc_id}:
                 file_names[form] = AMBIGUOUS if form in file_names else number
         return paths, file_names
+
+
+def ambiguous_name(name: str, where: str = "") -> InputError:
+    """Refuse a name that fits several documents. `where` is its place in a file, if any."""
+    cause = f"{listed([name])} fits several documents. Give its whole id, with any extension."
+    return InputError(f"{where}: {cause}" if where else cause)
 
 
 def _as_path(name: str) -> str:

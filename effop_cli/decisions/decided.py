@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Self
 
-from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames, ambiguous_name
 from effop_cli.corpus.documents import folded
 from effop_cli.decisions.conflicts import chain_ends, only_respells, refuse_contradictions
 from effop_cli.decisions.decision import Decision
-from effop_cli.errors import InputError, listed
+from effop_cli.errors import listed
 
 
 class Decisions:
@@ -168,8 +168,6 @@ def _with_documents(rows: Iterable[Decision], names: DocNames) -> Iterator[tuple
     for row in rows:
         doc = names.find(row.doc)
         if doc == AMBIGUOUS and row.is_in_force:
-            raise InputError(
-                f"{row.where}: {listed([row.doc])} fits several documents. Write its whole id."
-            )
+            raise ambiguous_name(row.doc, row.where)
         if doc is not None and doc != AMBIGUOUS:
             yield doc, row

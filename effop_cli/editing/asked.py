@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames, ambiguous_name
 from effop_cli.corpus.documents import folded
 from effop_cli.corpus.tags.names import unguarded
 from effop_cli.corpus.vocabulary.controlled import ControlledVocabulary
@@ -96,10 +96,7 @@ def _document(row: Decision, names: DocNames) -> int:
             f" The ids are {listed(names.ids, 3)}. Mend the row, or delete it."
         )
     if doc == AMBIGUOUS:
-        raise InputError(
-            f"{row.where}: {listed([row.doc])} fits several documents."
-            " Write its whole path, with the extension."
-        )
+        raise ambiguous_name(row.doc, row.where)
     return doc
 
 

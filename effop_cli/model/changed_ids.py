@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from effop_cli.corpus import limits
-from effop_cli.corpus.doc_names import AMBIGUOUS
+from effop_cli.corpus.doc_names import AMBIGUOUS, ambiguous_name
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.folders import file_name
 from effop_cli.corpus.formats import is_document_suffix
@@ -64,10 +64,7 @@ def removed_documents(model: Model, file: StrPath) -> list[int]:
         doc = names.find(whole)
         doc = names.find(cell) if doc is None else doc
         if doc == AMBIGUOUS:
-            raise InputError(
-                f"{place(path, number)}: {listed([cell])} fits several documents."
-                " Give the whole id."
-            )
+            raise ambiguous_name(cell, place(path, number))
         if doc is not None:
             found.append(doc)
         elif cell and folded(cell) not in _HEADINGS:

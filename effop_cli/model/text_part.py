@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames, ambiguous_name
 from effop_cli.errors import InputError, listed, unknown_name
 from effop_cli.features.corpus_scan import Catalogue
 from effop_cli.features.hidden.block import HiddenBlock
@@ -149,7 +149,7 @@ class TextPart:
     def find_doc(self, name: str) -> int:
         doc = self.doc_names.find(name)
         if doc == AMBIGUOUS:
-            raise InputError(f"{listed([name])} fits several documents. Give the whole id.")
+            raise ambiguous_name(name)
         if doc is None:
             ids = self.doc_names.ids
             raise unknown_name("document", name, ids, f"The ids are {listed(ids, 3)}.")

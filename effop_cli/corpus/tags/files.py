@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from effop_cli.corpus import limits
-from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames
+from effop_cli.corpus.doc_names import AMBIGUOUS, DocNames, ambiguous_name
 from effop_cli.corpus.documents import folded, place
 from effop_cli.corpus.formats.values import value_sheet
 from effop_cli.corpus.json_values import names_and_values, parse_json, tags_in
@@ -62,10 +62,7 @@ def read_tag_file(
     for row in rows:
         doc = names.find(row.doc, prefixes)
         if doc == AMBIGUOUS:
-            raise InputError(
-                f"{place(file.name, row.line)}: {listed([row.doc])} fits several documents."
-                " Write its whole path, with the extension."
-            )
+            raise ambiguous_name(row.doc, place(file.name, row.line))
         if doc is None:
             unmatched.append(row)
         else:

@@ -49,7 +49,7 @@ def yaml_fields(text: str, start: int, end: int, source: str) -> list[Field]:
         where = place(source, text.count("\n", 0, start) + 1 + (mark.line if mark else 0))
         advice = "Close its brackets, and quote any value that holds a colon."
         if _PLACEHOLDER.search(text, start, end):
-            advice = "If the file is a template, leave it or its folder out with `exclude`."
+            advice += " If the file is a template, leave it or its folder out with `exclude`."
         raise NotYaml(
             f"{where}: the front matter is not valid YAML"
             f" ({getattr(error, 'problem', 'a control character')}). {advice}"
