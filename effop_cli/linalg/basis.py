@@ -57,10 +57,6 @@ class Basis:
             np.matmul(self._tiles.pop(0)[: self.size].T, weights, out=sums[span])
         return sums
 
-    def clear(self) -> None:
-        """Free the vectors, after which the basis is of no more use."""
-        self._tiles.clear()
-
     def _each_tile(
         self, function: Callable[[Array, Array], Answer], block: Array, chosen: slice
     ) -> list[Answer]:

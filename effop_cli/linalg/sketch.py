@@ -24,6 +24,7 @@ from effop_cli.linalg.partition import Partition
 _WIDTH = 32
 
 _MOST_COLUMNS = 1024  # in float32, 4 kB for each hidden variable
+_FIRST_ROOM = _MOST_COLUMNS // 4  # which most sketches fit into
 _COLUMNS_FOR_EACH_VARIABLE = 1 / 3  # past this, a solve for each variable costs no more
 _SAMPLED_ROWS = 64
 _MARGIN = 1.5  # for the rows outside the sample
@@ -35,6 +36,15 @@ class Sketched(NamedTuple):
     error: float
 
 
+class _Fit(NamedTuple):
+    """All that is needed of a sketch: `gram` is the lower triangle of Lᵀ L, and `overlaps` F."""
+
+    gram: Array
+    overlaps: Array
+    level: float
+    error: float
+
+
 def sketched_mediated(
     partition: Partition, shift: float, ceiling: float, tol: float, seed: int, progress: Progress
 ) -> Sketched | None:
@@ -42,8 +52,20 @@ def sketched_mediated(
 
     G_QQ must have its eigenvalues between 0 and `ceiling`, and `shift` must be well above that.
     """
-    coupling, rng = partition.coupling, np.random.default_rng(seed)
-    size = coupling.shape[1]
+    fit = _fitted(partition, shift, ceiling, tol, np.random.default_rng(seed), progress)
+    # L is freed by now, and what follows can take its memory.
+    return fit and Sketched(_mediated(partition.coupling, fit, shift - fit.level), fit.error)
+
+
+def _fitted(
+    partition: Partition,
+    shift: float,
+    ceiling: float,
+    tol: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> _Fit | None:
+    coupling, size = partition.coupling, partition.coupling.shape[1]
     most = int(min(_MOST_COLUMNS, size * _COLUMNS_FOR_EACH_VARIABLE))
     sample = _Sample(partition, rng)
     # Starting among the couplings finds first those poles that the visible variables feel.
@@ -53,12 +75,9 @@ def sketched_mediated(
         overlaps.append(coupling.transposed_times(block, np.float32))
         sample.explain(overlaps[-1])
         level, misfit = sample.best_level()
-        error = _MARGIN * misfit / (shift - ceiling)
-        columns = sketch.columns.size
+        error, columns = _MARGIN * misfit / (shift - ceiling), sketch.columns.size
         if error <= tol:
-            gram = sketch.gram[:columns, :columns]
-            sketch.columns.clear()  # what follows takes as much memory again
-            return Sketched(_mediated(coupling, gram, np.hstack(overlaps), shift - level), error)
+            return _Fit(sketch.gram[:columns, :columns], np.hstack(overlaps), level, error)
         # After the first step, which is random, the error falls no faster than 1 / columns.
         if len(overlaps) > 1 and error * columns > tol * most:
             break
@@ -71,7 +90,7 @@ class _Sketch:
 
     def __init__(self, operator: LinearOperator, ceiling: float, most: int) -> None:
         self._operator, self._noise = operator, _ROUNDING * ceiling
-        self.columns = Basis(most, operator.shape[0], np.float32)
+        self.columns = Basis(_FIRST_ROOM, operator.shape[0], np.float32)
         self.gram = np.zeros((most, most))  # the lower triangle of Lᵀ L
 
     def grown(self, probes: Array) -> Iterator[Array]:
@@ -124,8 +143,8 @@ def _whitened(block: Array, gram: Array, noise: float = 0.0) -> tuple[Array, Arr
     return block @ mixing, mixing
 
 
-def _mediated(coupling: CentredMatrix, gram: Array, overlaps: Array, s: float) -> GramMatrix:
-    poles, rotation = np.linalg.eigh(gram)
-    along_poles = (rotation / np.sqrt(s * (s - poles))).T @ overlaps.T
+def _mediated(coupling: CentredMatrix, fit: _Fit, s: float) -> GramMatrix:
+    poles, rotation = np.linalg.eigh(fit.gram)
+    along_poles = (rotation / np.sqrt(s * (s - poles))).T @ fit.overlaps.T
     constant = coupling.scaled(None, np.full(coupling.shape[1], s**-0.5))
     return GramMatrix([constant, CentredMatrix.plain(along_poles)], np.float32)

@@ -3,7 +3,7 @@
 from scipy.sparse.linalg import LinearOperator
 
 from effop_cli.linalg import limits
-from effop_cli.linalg.arrays import Array, row_spans
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
 from effop_cli.linalg.eigenpairs import Eigenpairs, top_eigenpairs
 from effop_cli.linalg.iterative_resolvents import GradientResolvent, SeriesResolvent
 from effop_cli.linalg.operators import Progress, block_operator
@@ -75,7 +75,7 @@ def choose_mediated(resolvent: Resolvent, tol: float, seed: int, progress: Progr
 def held(symmetric: RowMatrix) -> DenseMatrix:
     """Compute every entry once, and even out the errors of the two triangles."""
     whole = symmetric.whole()
-    for span in row_spans(*whole.shape):  # in strips, as `whole + whole.T` would be a second copy
+    for span in spans(len(whole), BLOCK_WIDTH):  # as `whole + whole.T` would be a second copy
         rest = slice(span.start, None)
         mean = (whole[span, rest] + whole[rest, span].T) / 2
         whole[span, rest], whole[rest, span] = mean, mean.T
