@@ -19,17 +19,18 @@ static int is_sound(const SparseRows *matrix, int64_t row)
     return !is_outside;
 }
 
-/* Add one row of `queries uses` to `scores`. */
+/* Add one row of `queries uses` to `scores`. `checked` marks the rows of `uses` found sound. */
 static Outcome add_scores(const SparseRows *queries, int64_t query, const SparseRows *uses,
-                          float *scores)
+                          float *scores, uint8_t *checked)
 {
     if (!is_sound(queries, query))
         return OUT_OF_RANGE;
     const float *weights = queries->values, *values = uses->values;
     for (int64_t entry = queries->row_ends[query]; entry < queries->row_ends[query + 1]; entry++) {
         const int32_t term = queries->indices[entry];
-        if (!is_sound(uses, term))
+        if (!checked[term] && !is_sound(uses, term))
             return OUT_OF_RANGE;
+        checked[term] = 1;
         const float weight = weights[entry];
         for (int64_t use = uses->row_ends[term]; use < uses->row_ends[term + 1]; use++)
             scores[uses->indices[use]] += weight * values[use];
@@ -61,17 +62,19 @@ Outcome best_matches(const SparseRows *queries, const SparseRows *uses, Block he
 {
     const size_t row_size = uses->columns * sizeof(float);
     float *scores = malloc(row_size + 1);
-    Outcome outcome = scores ? DONE : NO_MEMORY;
+    uint8_t *checked = calloc(uses->rows + 1, 1);
+    Outcome outcome = scores && checked ? DONE : NO_MEMORY;
     for (int64_t query = 0; query < queries->rows && outcome == DONE; query++) {
         if (head_starts.item_size)
             memcpy(scores, (const char *)head_starts.values + query * row_size, row_size);
         else
             memset(scores, 0, row_size);
-        outcome = add_scores(queries, query, uses, scores);
+        outcome = add_scores(queries, query, uses, scores, checked);
         keep_highest(scores, uses->columns, (int32_t *)found.values + query * found.width,
                      found.width);
     }
     free(scores);
+    free(checked);
     return outcome;
 }
 

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
+from effop_cli.kernels.products import SparseRows
 from effop_cli.learning.tag_evidence.documents import Documents
 from effop_cli.learning.tag_evidence.examples import Examples
-from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.arrays import BLOCK_WIDTH, Array, spans
 from effop_cli.linalg.operators import Sparse
 
 MU = 1.0  # a document's squared length
@@ -82,7 +83,7 @@ class CommonRidge:
 
     def _centred_times(self, words: Sparse, vectors: Array, matrix: Array) -> Array:
         """Multiply the centred rows by `matrix`. Centring comes last, so the words stay sparse."""
-        product = words.astype(np.float32) @ matrix[: len(self.terms)]
+        product = SparseRows(words).times(matrix[: len(self.terms)])
         if vectors.size:
             product += vectors @ matrix[len(self.terms) :]
         product -= self.means.astype(np.float32) @ matrix
@@ -103,12 +104,16 @@ def _resolvent(words: Sparse, vectors: Array, means: Array) -> Array:
         return np.asarray(resolvent)
     across = words.T @ vectors
     gram = np.block([[(words.T @ words).toarray(), across], [across.T, vectors.T @ vectors]])
-    gram -= np.outer(count * means, means)
+    for rows in spans(len(gram), BLOCK_WIDTH):  # in strips, to make no second matrix
+        gram[rows] -= np.outer(count * means[rows], means)
     gram[np.diag_indices_from(gram)] += MU
     # Cholesky's method takes under half the work of a general inverse.
     factor, _ = lapack.dpotrf(gram.T, overwrite_a=True)
     upper, _ = lapack.dpotri(factor, overwrite_c=True)
-    return np.ascontiguousarray(upper + np.triu(upper, 1).T)
+    inverse: Array = upper.T
+    for rows in spans(len(inverse), BLOCK_WIDTH):  # LAPACK has filled only one triangle
+        inverse[rows, rows.start :] += np.triu(upper[rows, rows.start :], 1)
+    return inverse
 
 
 def _largest(sizes: Array, count: int) -> Array:
