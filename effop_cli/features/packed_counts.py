@@ -28,10 +28,11 @@ class PackedCounts(NamedTuple):
 
     def unpacked(self) -> Counts:
         """Raises `ValueError` if the parts do not fit together, as those from a file may not."""
-        terms = self.terms.tobytes().decode().split("\n") if len(self.terms) else []
+        lines = self.terms.tobytes() + b"\n" if len(self.terms) else b""
+        terms = lines.decode().count("\n")  # decoding refuses what is not UTF-8
         numbers = (part.astype(np.int32) for part in (self.cells, self.columns, self.row_ends))
         cells, columns, row_ends = numbers
-        counts = Counts(_lines(terms), cells, columns, row_ends, len(terms))
+        counts = Counts(lines, cells, columns, row_ends, terms)
         count_matrix(counts).check_format()
         return counts
 
