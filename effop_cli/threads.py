@@ -1,21 +1,51 @@
-"""Hold the threads of BLAS, OpenMP and the kernels to a number of cores while a model is open.
+"""Run work on threads, and hold all threads to a number of cores while a model is open.
 
-The first two have one setting for the whole process, so the tightest open bound applies.
+BLAS and OpenMP have one setting for the whole process, so the tightest open bound applies.
 """
 
 import os
 import sys
 import threading
 import weakref
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 _open_bounds: list[int] = []
 _restore = ExitStack()
 _changing = threading.RLock()  # garbage collection may lift a bound while another is being set
+
+
+def on_threads(
+    function: Callable[[Item], Answer], items: Iterable[Item], cores: int, ahead: int = 1
+) -> Generator[Answer, None, None]:
+    """Yield `function(item)` in order, with `ahead` more tasks started than the cores can run."""
+    if cores == 1:
+        yield from map(function, items)
+        return
+    threads = ThreadPoolExecutor(cores)
+    try:
+        started = (threads.submit(function, item) for item in items)
+        yield from (task.result() for task in looking_ahead(started, cores + ahead))
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def looking_ahead(started: Iterable[Item], count: int) -> Iterator[Item]:
+    """Yield tasks in order while `count` later ones run, which bounds the memory they hold."""
+    window: deque[Item] = deque()
+    for task in started:
+        window.append(task)
+        if len(window) > count:
+            yield window.popleft()
+    while window:
+        yield window.popleft()
 
 
 def bound_threads(owner: object, cores: int) -> Callable[[], object]:

@@ -14,8 +14,9 @@ from functools import partial
 from typing import IO, Any, Generic
 
 from effop_cli.shards.dask_cluster import Cluster, Future, Parcel
-from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
+from effop_cli.shards.interface import Answer, Item, Shards
 from effop_cli.shards.local import usable_cores
+from effop_cli.threads import looking_ahead
 
 _LARGEST_ARGUMENT = 2**16  # in bytes: a description of what to read fits, and a text does not
 _MOST_LOSSES = 3  # of one shard in one step; more means that its own work stops the workers

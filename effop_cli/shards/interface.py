@@ -1,6 +1,5 @@
 """What every place to run work provides."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
@@ -31,14 +30,3 @@ class Backend(Protocol):
         """Take values that already exist as shards."""
 
     def close(self) -> None: ...
-
-
-def looking_ahead(started: Iterable[Item], count: int) -> Iterator[Item]:
-    """Yield tasks in order while `count` later ones run, which bounds the memory they hold."""
-    window: deque[Item] = deque()
-    for task in started:
-        window.append(task)
-        if len(window) > count:
-            yield window.popleft()
-    while window:
-        yield window.popleft()

@@ -1,38 +1,34 @@
 """Shards on this machine: built in processes, as that is Python's work, then used on threads."""
 
 import multiprocessing
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Any, Generic
 
-from effop_cli.shards.interface import Answer, Item, Shards, looking_ahead
-from effop_cli.threads import bound_threads
+from effop_cli.shards.interface import Answer, Item, Shards
+from effop_cli.threads import bound_threads, on_threads
 
 _WORTH_PROCESSES = 3  # fewer shards are done before a process has started
 
 
 class LocalShards(Generic[Item]):
-    def __init__(self, values: list[Item], backend: "LocalBackend") -> None:
-        self._values, self._backend = values, backend
+    def __init__(self, values: list[Item], cores: int) -> None:
+        self._values, self._cores = values, min(cores, len(values)) or 1
 
     def map(self, function: Callable[..., Answer], *shared: Any) -> Iterator[Answer]:
-        return self._backend.on_threads(function, [(value, *shared) for value in self._values])
+        return on_threads(lambda value: function(value, *shared), self._values, self._cores)
 
     def derive(self, function: Callable[..., Answer], each: Sequence[Any]) -> Shards[Answer]:
         def replaced(index: int) -> Answer:
             return function(waiting.pop(index), each[index])  # frees each old shard as it goes
 
         waiting, self._values = dict(enumerate(self._values)), []
-        derived = self._backend.on_threads(replaced, [(index,) for index in waiting])
-        return LocalShards(list(derived), self._backend)
+        return LocalShards(list(on_threads(replaced, list(waiting), self._cores)), self._cores)
 
 
 class LocalBackend:
     def __init__(self, jobs: int | None) -> None:
         self.cores = jobs or usable_cores()
-        self._threads_of_process: dict[int, ThreadPoolExecutor] = {}  # a fork inherits no threads
         self._lift_thread_bound = bound_threads(self, self.cores)
 
     def build(
@@ -52,26 +48,13 @@ class LocalBackend:
         for answer in answers:
             values.append(answer)
             on_done()
-        return LocalShards(values, self)
+        return LocalShards(values, self.cores)
 
     def hold(self, values: Sequence[Item]) -> Shards[Item]:
-        return LocalShards(list(values), self)
-
-    def on_threads(
-        self, function: Callable[..., Answer], calls: list[tuple[Any, ...]]
-    ) -> Iterator[Answer]:
-        if self.cores == 1 or len(calls) == 1:
-            return (function(*call) for call in calls)
-        if os.getpid() not in self._threads_of_process:
-            self._threads_of_process[os.getpid()] = ThreadPoolExecutor(self.cores)
-        threads = self._threads_of_process[os.getpid()]
-        started = (threads.submit(function, *call) for call in calls)
-        return (task.result() for task in looking_ahead(started, self.cores + 1))
+        return LocalShards(list(values), self.cores)
 
     def close(self) -> None:
         self._lift_thread_bound()
-        if threads := self._threads_of_process.pop(os.getpid(), None):
-            threads.shutdown(cancel_futures=True)
 
 
 def usable_cores() -> int:

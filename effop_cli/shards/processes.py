@@ -18,7 +18,8 @@ from typing import Any
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from effop_cli.errors import EffopError
-from effop_cli.shards.interface import Answer, looking_ahead
+from effop_cli.shards.interface import Answer
+from effop_cli.threads import looking_ahead
 
 _TASKS_PER_WORKER = 2  # one runs while the next travels
 _SECONDS_BETWEEN_CHECKS = 0.2  # that the parent is alive

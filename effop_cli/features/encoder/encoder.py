@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
@@ -16,7 +15,7 @@ from effop_cli.features.encoder.model_files import ModelFiles
 from effop_cli.features.encoder.network import Network
 from effop_cli.linalg.arrays import Array
 from effop_cli.results import Listener
-from effop_cli.shards.interface import looking_ahead
+from effop_cli.threads import on_threads
 
 _LIBRARIES = ("huggingface_hub", "onnxruntime", "platformdirs", "tokenizers")
 _TEXTS_BETWEEN_SAVES = 64  # a second or two of work, which is all that an interruption loses
@@ -64,18 +63,17 @@ class Encoder:
             amount = counted(sum(map(bool, texts.values())), "new text")
             self._listener.notice(f"Encoding {amount}. Their vectors are kept for later runs.")
         vectors, unsaved = {}, {}
-        threads = ThreadPoolExecutor(self._cores)
+        queued = self._cores * _TEXTS_QUEUED_FOR_A_CORE
+        encoded = on_threads(network.vector, texts.values(), self._cores, queued)
         try:
-            started = (threads.submit(network.vector, text) for text in texts.values())
-            tasks = looking_ahead(started, self._cores * _TEXTS_QUEUED_FOR_A_CORE)
-            for key, task in zip(texts, tasks, strict=True):
-                vectors[key] = unsaved[key] = task.result()
+            for key, vector in zip(texts, encoded, strict=True):
+                vectors[key] = unsaved[key] = vector
                 if len(unsaved) == _TEXTS_BETWEEN_SAVES:
                     self._cache.put(unsaved)
                     unsaved.clear()
                 self._listener.progress("Encoding", len(vectors), len(texts))
         finally:
-            threads.shutdown(cancel_futures=True)
+            encoded.close()
             self._cache.put(unsaved)
         return vectors
 

@@ -1,7 +1,6 @@
 """All that a document's text says of its tags, gathered for a block of documents at a time."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -20,7 +19,7 @@ from effop_cli.linalg.arrays import Array, spans, unit_rows
 from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.ranking import best_in_rows
 from effop_cli.model.model import Model
-from effop_cli.shards.interface import looking_ahead
+from effop_cli.threads import on_threads
 
 SHORTLIST = 40  # a tag further down the rough ranking hardly ever reaches the top ten
 
@@ -109,12 +108,7 @@ class TextEvidence:
             block = documents.take(np.arange(span.start, span.stop))
             return self._of_block(span, block, [found.take(span) for found in names], shortlist)
 
-        if cores == 1:
-            yield from map(of_block, blocks)
-            return
-        with ThreadPoolExecutor(cores) as threads:
-            started = (threads.submit(of_block, span) for span in blocks)
-            yield from (task.result() for task in looking_ahead(started, cores))
+        return on_threads(of_block, blocks, cores)
 
     def names_in(self, documents: Documents) -> list[KeysFound]:
         """Find the names' words, by stems and by prefixes."""
