@@ -1,7 +1,6 @@
 """What a document's other tags say of a tag: how often they have gone with it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from effop_cli.features.tag_matrix import CROWDED, without_crowded
 from effop_cli.learning.tag_evidence.documents import NO_EXAMPLE
 from effop_cli.learning.tag_evidence.examples import Examples, base_rate
 from effop_cli.linalg.arrays import Array
-from effop_cli.linalg.operators import Sparse
+from effop_cli.linalg.operators import Sparse, entries
 
 # Each tag is taken to have this many more examples, on which the others are as common as anywhere.
 _PRIOR_EXAMPLES = 5
@@ -62,7 +61,7 @@ class TagPairs:
         pair, other = pair[is_other], other[is_other]
 
         other_held_out = examples.held_out_share(own[pair], other)
-        both = self._shared(other, tags[pair]) - held_out[pair] * other_held_out
+        both = entries(self.together, other, tags[pair]) - held_out[pair] * other_held_out
         other_size = examples.tag_sizes[other] - other_held_out
         rate = (np.maximum(both, 0) + _PRIOR_EXAMPLES * base[pair]) / (other_size + _PRIOR_EXAMPLES)
         lift = np.log(rate / base[pair])
@@ -72,17 +71,3 @@ class TagPairs:
         np.maximum.at(best_lift, pair, lift)
         mean_lift = np.bincount(pair, lift, len(tags)) / np.maximum(count, 1)
         return Support(count, np.log(base), best_lift, mean_lift)
-
-    def _shared(self, one: Array, other: Array) -> Array:
-        """Look up pairs in `together` by bisection, where SciPy would scan each long row."""
-        wanted = one.astype(np.int64) * self.together.shape[1] + other
-        cells, counts = self._cells
-        places = np.searchsorted(cells, wanted)
-        return np.where(cells[places] == wanted, counts[places], 0.0)
-
-    @cached_property
-    def _cells(self) -> tuple[Array, Array]:
-        """The sorted flat index of each entry, and its count. A last one lies past any index."""
-        found = self.together.tocoo()
-        cells = found.row.astype(np.int64) * found.shape[1] + found.col
-        return np.append(cells, np.iinfo(np.int64).max), np.append(found.data, 0.0)
