@@ -23,7 +23,24 @@ def spans(count: int, width: int) -> Iterator[slice]:
 
 def row_spans(rows: int, columns: int) -> Iterator[slice]:
     """Cut a rows × columns matrix into blocks of whole rows that are cheap to hold."""
-    return spans(rows, max(BLOCK_CELLS // max(columns, 1), 16))
+    return spans(rows, rows_in_a_block(columns))
+
+
+def rows_in_a_block(columns: int) -> int:
+    return max(BLOCK_CELLS // max(columns, 1), 16)
+
+
+def pairs_by_row_blocks(rows: Array, columns: int) -> Iterator[tuple[Array, Array, Array]]:
+    """Group pairs, given the row of a matrix that each needs, into blocks that are cheap to hold.
+
+    Yields a block's distinct rows, the numbers of its pairs, and each one's place among the rows.
+    """
+    order = np.argsort(rows, kind="stable")
+    distinct, starts = np.unique(rows[order], return_index=True)
+    starts = np.append(starts, len(rows))
+    for span in row_spans(len(distinct), columns):
+        pairs = order[starts[span.start] : starts[span.stop]]
+        yield distinct[span], pairs, np.searchsorted(distinct[span], rows[pairs])
 
 
 def precision_for(tol: float) -> Precision:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from effop_cli.linalg.arrays import EVERY, Array, row_spans
+from effop_cli.linalg.arrays import EVERY, Array, pairs_by_row_blocks, row_spans
 from effop_cli.linalg.centred import CentredMatrix
 
 Rows = slice | Array
@@ -31,14 +31,10 @@ class RowMatrix(ABC):
 
     def entries(self, rows: Array, columns: Array) -> Array:
         """Return the entry for each pair of a row and a column, which are flat arrays."""
-        found, order = np.empty(len(rows)), np.argsort(rows, kind="stable")
-        distinct, starts = np.unique(rows[order], return_index=True)
-        starts = np.append(starts, len(rows))
-        for span in row_spans(len(distinct), self.size):
-            pairs = order[starts[span.start] : starts[span.stop]]
+        found = np.empty(len(rows))
+        for distinct, pairs, down in pairs_by_row_blocks(rows, self.size):
             used, across = np.unique(columns[pairs], return_inverse=True)
-            down = np.searchsorted(distinct[span], rows[pairs])
-            found[pairs] = self.block(distinct[span], used)[down, across]
+            found[pairs] = self.block(distinct, used)[down, across]
         return found
 
     def times(self, block: Array) -> Array:

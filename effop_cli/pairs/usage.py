@@ -12,7 +12,13 @@ from scipy import sparse
 
 from effop_cli.features.tag_matrix import without_crowded
 from effop_cli.kernels.products import SparseRows
-from effop_cli.linalg.arrays import Array, reciprocal
+from effop_cli.linalg.arrays import (
+    Array,
+    pairs_by_row_blocks,
+    reciprocal,
+    row_spans,
+    rows_in_a_block,
+)
 from effop_cli.linalg.operators import Sparse, entries
 from effop_cli.model.text_part import TextPart
 
@@ -144,12 +150,19 @@ def _cosine(products: Array, a_on_b: Array, b_on_a: Array) -> Array:
 
 def row_dots(left: Sparse, right: Sparse, a: Array, b: Array) -> Array:
     """Return `left[a[i]] · right[b[i]]` for each i. It is quickest where `a` has the short rows."""
-    dots, dense_row = np.zeros(len(a)), np.zeros(right.shape[1])
-    order = np.argsort(b, kind="stable")
-    rows, starts = np.unique(b[order], return_index=True)
-    for row, pairs in zip(rows, np.split(order, starts[1:]), strict=False):
-        stored = slice(right.indptr[row], right.indptr[row + 1])
-        dense_row[right.indices[stored]] = right.data[stored]
-        dots[pairs] = left[a[pairs]] @ dense_row
-        dense_row[right.indices[stored]] = 0
+    dots, lengths, width = np.zeros(len(a)), np.diff(left.indptr)[a], right.shape[1]
+    # A block of rows lies end to end in `dense`, and each row of `left` is moved under its own.
+    dense = np.zeros(rows_in_a_block(width) * width)
+    for rows, pairs, places in pairs_by_row_blocks(b, width):
+        written = _moved_along(right[rows], np.arange(len(rows)), len(dense))
+        dense[written.indices] = written.data
+        for some in row_spans(len(pairs), int(lengths[pairs].mean())):
+            dots[pairs[some]] = _moved_along(left[a[pairs[some]]], places[some], len(dense)) @ dense
+        dense[written.indices] = 0
     return dots
+
+
+def _moved_along(rows: Sparse, places: Array, length: int) -> Sparse:
+    """Widen the rows to `length`, and move each to the right by its number of whole rows."""
+    columns = rows.indices + np.repeat(places * rows.shape[1], np.diff(rows.indptr))
+    return sparse.csr_array((rows.data, columns, rows.indptr), shape=(len(places), length))

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import effop_cli
 from effop_cli.pairs import tag_set
 from effop_cli.pairs.tag_set import TagSet
+from effop_cli.pairs.usage import row_dots
 from reference import assert_close, random_corpus
 
 
@@ -20,6 +22,16 @@ def corpus():
 
 def cosine(x, y):
     return x @ y / np.linalg.norm(x) / np.linalg.norm(y)
+
+
+@pytest.mark.parametrize("pairs", [0, 1, 500])
+def test_row_dots_are_the_same_in_many_blocks(monkeypatch, pairs):
+    monkeypatch.setattr("effop_cli.linalg.arrays.BLOCK_CELLS", 1)
+    rng = np.random.default_rng(0)
+    left, right = (rng.random((rows, 9)) * (rng.random((rows, 9)) < 0.2) for rows in (30, 70))
+    a, b = rng.integers(30, size=pairs), rng.integers(70, size=pairs)
+    found = row_dots(sparse.csr_array(left), sparse.csr_array(right), a, b)
+    np.testing.assert_allclose(found, (left @ right.T)[a, b])
 
 
 def test_text(corpus):
