@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from effop_cli.linalg.arrays import Array
+from effop_cli.linalg.arrays import Array, reciprocal
 from effop_cli.linalg.operators import entries
 from effop_cli.pairs.links import Kind, Link, link_between
 from effop_cli.pairs.names import Name, are_set_apart, letters_alike
@@ -14,6 +14,9 @@ from effop_cli.pairs.tag_set import TagSet
 from effop_cli.pairs.usage import TextComparison
 
 _NAMES_FOR_A_KNOWN_WORD = 3  # a word in so many names is recognised where it is glued to another
+_MOSTLY_WITHIN = 0.5  # of a narrower tag's documents carry the broader one
+_MUCH_LARGER = 2
+_IMPLIED = 0.5  # of an extra word's use in the longer tag's text, which the shorter's matches
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
 
 
@@ -165,3 +168,28 @@ class Evidence:
     @cached_property
     def co_tags_against_best(self) -> Array:
         return self.tags.nearest_by_co_tags.against_best(self.co_tags, self.tag)
+
+    @cached_property
+    def is_narrower(self) -> Array:
+        """Whether each `tag` is a special case of its `other`."""
+        # A rare short name beside a common long one is shorthand for it, and not narrower.
+        lengths = np.array([len(name.letters) for name in self.tags.names])
+        is_longer = lengths[self.tag] > lengths[self.other]
+        says_more = is_longer & (self.adds_meaning | self.are(Kind.EXTRA_NUMBER))
+        is_smaller = self.other_size >= _MUCH_LARGER * self.size
+        is_within = is_smaller & (self.share >= _MOSTLY_WITHIN)
+        return np.asarray(says_more | (self.are(Kind.SIBLINGS, Kind.UNLINKED) & is_within))
+
+    @cached_property
+    def adds_meaning(self) -> Array:
+        """Whether an extra word says what the shorter tag's documents do not say anyway."""
+        tags, (pairs, words, longer, shorter) = self.tags, self.extra_words
+        terms, each = tags.text.terms_of(words), np.arange(len(pairs))
+        in_shorter, in_longer = (tags.text.use_of(terms, each, end) for end in (shorter, longer))
+        is_implied = in_shorter * reciprocal(in_longer) >= _IMPLIED
+        is_implied &= tags.sizes[shorter] > tags.sizes[longer]
+        word_counts = np.array([len(name.words) for name in tags.names])
+        is_glued_on = word_counts[longer] <= word_counts[shorter]
+        adds_meaning = np.zeros(len(self), bool)
+        adds_meaning[pairs] = ~is_implied & ~is_glued_on
+        return adds_meaning

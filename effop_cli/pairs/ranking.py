@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from effop_cli.features.naming_habit import NamingHabit
-from effop_cli.linalg.arrays import Array, reciprocal
+from effop_cli.linalg.arrays import Array
 from effop_cli.pairs.evidence import Evidence
 from effop_cli.pairs.links import Kind, are_meant_apart
 from effop_cli.pairs.names import trigrams
@@ -18,9 +18,6 @@ DIGITS = 9  # scores that differ only by rounding are tied
 
 _WEAKEST_LINK = 0.1  # of a chain through a third tag
 _MOST_LINKS = 10  # of one tag, which bounds the chains through it
-_MOSTLY_WITHIN = 0.5  # of a narrower tag's documents carry the broader one
-_MUCH_LARGER = 2
-_IMPLIED = 0.5  # of an extra word's use in the longer tag's text, which the shorter's matches
 _MOST_TERMS = 20_000  # are enough to show which runs of letters a language has
 
 
@@ -78,37 +75,12 @@ def ranked_merges(evidence: Evidence, probabilities: Array, preference: Preferen
     return Merges(tag[kept], other[kept], score[kept], pair[kept], via[kept])
 
 
-def are_narrower(evidence: Evidence) -> Array:
-    """Return whether each `tag` is a special case of its `other`."""
-    # A rare short name beside a common long one is shorthand for it, and not narrower.
-    lengths = np.array([len(name.letters) for name in evidence.tags.names])
-    is_longer = lengths[evidence.tag] > lengths[evidence.other]
-    says_more = is_longer & (_adds_meaning(evidence) | evidence.are(Kind.EXTRA_NUMBER))
-    is_smaller = evidence.other_size >= _MUCH_LARGER * evidence.size
-    is_within = is_smaller & (evidence.share >= _MOSTLY_WITHIN)
-    return np.asarray(says_more | (evidence.are(Kind.SIBLINGS, Kind.UNLINKED) & is_within))
-
-
-def _adds_meaning(evidence: Evidence) -> Array:
-    """Return whether an extra word says what the shorter tag's documents do not say anyway."""
-    tags, (pairs, words, longer, shorter) = evidence.tags, evidence.extra_words
-    terms, each = tags.text.terms_of(words), np.arange(len(pairs))
-    in_shorter, in_longer = (tags.text.use_of(terms, each, end) for end in (shorter, longer))
-    is_implied = in_shorter * reciprocal(in_longer) >= _IMPLIED
-    is_implied &= tags.sizes[shorter] > tags.sizes[longer]
-    word_counts = np.array([len(name.words) for name in tags.names])
-    is_glued_on = word_counts[longer] <= word_counts[shorter]
-    adds_meaning = np.zeros(len(evidence), bool)
-    adds_meaning[pairs] = ~is_implied & ~is_glued_on
-    return adds_meaning
-
-
 def _chains(
     evidence: Evidence, scores: Array, preference: Preference
 ) -> Iterator[tuple[float, ...]]:
     """Yield the pairs that resemble one third tag, as two misspellings of it do."""
     links = defaultdict(list)
-    keeps_scope = ~(are_narrower(evidence) | _adds_meaning(evidence))
+    keeps_scope = ~(evidence.is_narrower | evidence.adds_meaning)
     strong = np.flatnonzero((scores >= _WEAKEST_LINK) & keeps_scope)
     for pair in strong[np.argsort(-scores[strong].round(DIGITS), kind="stable")]:
         tag, other = evidence.tag[pair], evidence.other[pair]

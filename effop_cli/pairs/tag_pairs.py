@@ -17,7 +17,7 @@ from effop_cli.pairs import model as learned
 from effop_cli.pairs.candidates import possible_duplicates, possible_parents
 from effop_cli.pairs.evidence import Evidence
 from effop_cli.pairs.hierarchy import Forest, given_parents
-from effop_cli.pairs.ranking import DIGITS, Merges, Preference, are_narrower, ranked_merges
+from effop_cli.pairs.ranking import DIGITS, Merges, Preference, ranked_merges
 from effop_cli.pairs.reasons import broader_reasons, keeping_reasons, merge_reasons
 from effop_cli.pairs.tag_set import TagSet
 
@@ -102,7 +102,10 @@ class TagPairs:
         found = []
         for pair in offered[best_in_groups(place[evidence.tag[offered]], scores[offered], top)]:
             ends = labels[evidence.tag[pair]], labels[evidence.other[pair]], float(scores[pair])
-            if duplicate[pair] >= PLAUSIBLE and not self._are_narrower[merge_pairs[pair]]:
+            if (
+                duplicate[pair] >= PLAUSIBLE
+                and not self.merge_evidence.is_narrower[merge_pairs[pair]]
+            ):
                 reasons = merge_reasons(self.merge_evidence, merge_pairs[pair])
                 found.append(Proposal(*ends, reasons, "same"))
             else:
@@ -129,7 +132,7 @@ class TagPairs:
                 reasons = [f"both resemble '{labels[via]}'"]
             reasons += keeping_reasons(self._preference.deciding_sign(tag, other), labels[other])
             proposal = Proposal(labels[tag], labels[other], score, reasons)
-            is_narrower = via < 0 and self._are_narrower[pair]
+            is_narrower = via < 0 and self.merge_evidence.is_narrower[pair]
             found.append(proposal if is_narrower else proposal._replace(relation="same"))
         return found
 
@@ -164,10 +167,6 @@ class TagPairs:
     @cached_property
     def _merge_probabilities(self) -> Array:
         return learned.merge_probabilities(self.merge_evidence, self._weights)
-
-    @cached_property
-    def _are_narrower(self) -> Array:
-        return are_narrower(self.merge_evidence)
 
     def _may_merge(self, tag: Array, other: Array) -> Array:
         """Return whether the operator has both tags, and nobody has said that they differ."""
