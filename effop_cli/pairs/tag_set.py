@@ -12,7 +12,7 @@ from scipy import sparse
 from effop_cli.effective.similarity import Likeness, tag_likeness
 from effop_cli.linalg.arrays import Array, row_spans, spans
 from effop_cli.linalg.operators import Sparse
-from effop_cli.linalg.ranking import best
+from effop_cli.linalg.ranking import best, best_in_rows
 from effop_cli.model.model import Model
 from effop_cli.pairs.names import parse_name, parts_of
 from effop_cli.pairs.usage import CoTags, TagText
@@ -73,7 +73,7 @@ def nearest_landmarks(columns: Callable[[Array], Array], sizes: Array) -> Neares
         improved = np.flatnonzero(block.max(axis=1) > similarities[:, -1])
         values = np.hstack([similarities[improved], block[improved]])
         tags = np.hstack([others[improved], np.tile(chosen, (len(improved), 1))])
-        kept = np.argsort(-values, axis=1, kind="stable")[:, :NEIGHBOURS]
+        kept = best_in_rows(values, NEIGHBOURS)
         similarities[improved] = np.take_along_axis(values, kept, axis=1)
         others[improved] = np.take_along_axis(tags, kept, axis=1)
     return Nearest(others, similarities)
