@@ -8,7 +8,7 @@ import sys
 import threading
 import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import lru_cache
@@ -22,19 +22,29 @@ _restore = ExitStack()
 _changing = threading.RLock()  # garbage collection may lift a bound while another is being set
 
 
-def on_threads(
-    function: Callable[[Item], Answer], items: Iterable[Item], cores: int, ahead: int = 1
-) -> Generator[Answer, None, None]:
-    """Yield `function(item)` in order, with `ahead` more tasks started than the cores can run."""
-    if cores == 1:
-        yield from map(function, items)
-        return
-    threads = ThreadPoolExecutor(cores)
-    try:
-        started = (threads.submit(function, item) for item in items)
-        yield from (task.result() for task in looking_ahead(started, cores + ahead))
-    finally:
-        threads.shutdown(cancel_futures=True)
+class Threads:
+    """A thread for each of `cores`. They start when first needed, and end when dropped."""
+
+    def __init__(self, cores: int) -> None:
+        self.cores = cores
+        self._pool_of_process: dict[int, ThreadPoolExecutor] = {}  # a fork inherits no threads
+
+    def map(
+        self, function: Callable[[Item], Answer], items: Collection[Item], ahead: int = 1
+    ) -> Iterator[Answer]:
+        """Yield `function(item)` in order, with `ahead` more tasks started than can run."""
+        if self.cores == 1 or len(items) == 1:
+            return map(function, items)
+        if os.getpid() not in self._pool_of_process:
+            self._pool_of_process[os.getpid()] = ThreadPoolExecutor(self.cores)
+        pool = self._pool_of_process[os.getpid()]
+        started = (pool.submit(function, item) for item in items)
+        return (task.result() for task in looking_ahead(started, self.cores + ahead))
+
+    def close(self) -> None:
+        """Wait for the tasks that are running, and drop the others."""
+        if pool := self._pool_of_process.pop(os.getpid(), None):
+            pool.shutdown(cancel_futures=True)
 
 
 def looking_ahead(started: Iterable[Item], count: int) -> Iterator[Item]:
@@ -59,9 +69,9 @@ def bound_threads(owner: object, cores: int) -> Callable[[], object]:
     return weakref.finalize(owner, _lift, cores)
 
 
-def bounded_threads() -> ThreadPoolExecutor:
-    """Return as many threads as the bound allows. They start when needed, and end when dropped."""
-    return ThreadPoolExecutor(min(_open_bounds, default=os.cpu_count()))
+def bounded_threads() -> Threads:
+    """Return as many threads as the bound allows."""
+    return Threads(min(_open_bounds, default=os.cpu_count() or 1))
 
 
 def renew_thread_bounds() -> None:

@@ -61,6 +61,7 @@ class Basis:
         self, function: Callable[[Array, Array], Answer], block: Array, chosen: slice
     ) -> list[Answer]:
         rows = [tile[: self.size][chosen] for tile in self._tiles]
-        needs_threads = len(rows) > 1 and is_compiled_for(len(rows[0]), block)  # BLAS has its own
-        mapped = self._threads.map if needs_threads else map
-        return list(mapped(function, rows, (block[span] for span in self._spans)))
+        tasks = [(tile, block[span]) for tile, span in zip(rows, self._spans, strict=True)]
+        if not is_compiled_for(len(rows[0]), block):  # BLAS has threads of its own
+            return [function(*task) for task in tasks]
+        return list(self._threads.map(lambda task: function(*task), tasks, ahead=len(tasks)))

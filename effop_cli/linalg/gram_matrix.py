@@ -1,6 +1,7 @@
 """The Gram matrix of sparse, centred columns, a block of rows at a time."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 import numpy as np
 from scipy import sparse
@@ -54,8 +55,8 @@ class GramMatrix(RowMatrix):
         return np.asarray(product)
 
     def _add_thin_rows(self, block: Array, left: Sparse) -> None:
-        tasks = spans(len(block), _ROWS_IN_A_TASK)
-        with bounded_threads() as threads:
+        tasks = list(spans(len(block), _ROWS_IN_A_TASK))
+        with closing(bounded_threads()) as threads:
             list(threads.map(lambda rows: add_product(block[rows], left[rows], self._thin), tasks))
 
     def _diagonal(self) -> Array:

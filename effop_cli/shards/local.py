@@ -6,29 +6,30 @@ from itertools import chain, islice
 from typing import Any, Generic
 
 from effop_cli.shards.interface import Answer, Item, Shards
-from effop_cli.threads import bound_threads, on_threads
+from effop_cli.threads import Threads, bound_threads
 
 _WORTH_PROCESSES = 3  # fewer shards are done before a process has started
 
 
 class LocalShards(Generic[Item]):
-    def __init__(self, values: list[Item], cores: int) -> None:
-        self._values, self._cores = values, min(cores, len(values)) or 1
+    def __init__(self, values: list[Item], threads: Threads) -> None:
+        self._values, self._threads = values, threads
 
     def map(self, function: Callable[..., Answer], *shared: Any) -> Iterator[Answer]:
-        return on_threads(lambda value: function(value, *shared), self._values, self._cores)
+        return self._threads.map(lambda value: function(value, *shared), self._values)
 
     def derive(self, function: Callable[..., Answer], each: Sequence[Any]) -> Shards[Answer]:
         def replaced(index: int) -> Answer:
             return function(waiting.pop(index), each[index])  # frees each old shard as it goes
 
         waiting, self._values = dict(enumerate(self._values)), []
-        return LocalShards(list(on_threads(replaced, list(waiting), self._cores)), self._cores)
+        return LocalShards(list(self._threads.map(replaced, list(waiting))), self._threads)
 
 
 class LocalBackend:
     def __init__(self, jobs: int | None) -> None:
         self.cores = jobs or usable_cores()
+        self._threads = Threads(self.cores)
         self._lift_thread_bound = bound_threads(self, self.cores)
 
     def build(
@@ -48,13 +49,14 @@ class LocalBackend:
         for answer in answers:
             values.append(answer)
             on_done()
-        return LocalShards(values, self.cores)
+        return LocalShards(values, self._threads)
 
     def hold(self, values: Sequence[Item]) -> Shards[Item]:
-        return LocalShards(list(values), self.cores)
+        return LocalShards(list(values), self._threads)
 
     def close(self) -> None:
         self._lift_thread_bound()
+        self._threads.close()
 
 
 def usable_cores() -> int:

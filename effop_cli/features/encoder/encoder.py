@@ -15,7 +15,7 @@ from effop_cli.features.encoder.model_files import ModelFiles
 from effop_cli.features.encoder.network import Network
 from effop_cli.linalg.arrays import Array
 from effop_cli.results import Listener
-from effop_cli.threads import on_threads
+from effop_cli.threads import Threads
 
 _LIBRARIES = ("huggingface_hub", "onnxruntime", "platformdirs", "tokenizers")
 _TEXTS_BETWEEN_SAVES = 64  # a second or two of work, which is all that an interruption loses
@@ -63,9 +63,9 @@ class Encoder:
             amount = counted(sum(map(bool, texts.values())), "new text")
             self._listener.notice(f"Encoding {amount}. Their vectors are kept for later runs.")
         vectors, unsaved = {}, {}
-        queued = self._cores * _TEXTS_QUEUED_FOR_A_CORE
-        encoded = on_threads(network.vector, texts.values(), self._cores, queued)
+        threads, queued = Threads(self._cores), self._cores * _TEXTS_QUEUED_FOR_A_CORE
         try:
+            encoded = threads.map(network.vector, texts.values(), queued)
             for key, vector in zip(texts, encoded, strict=True):
                 vectors[key] = unsaved[key] = vector
                 if len(unsaved) == _TEXTS_BETWEEN_SAVES:
@@ -73,7 +73,7 @@ class Encoder:
                     unsaved.clear()
                 self._listener.progress("Encoding", len(vectors), len(texts))
         finally:
-            encoded.close()
+            threads.close()
             self._cache.put(unsaved)
         return vectors
 

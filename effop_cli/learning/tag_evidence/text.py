@@ -1,6 +1,7 @@
 """All that a document's text says of its tags, gathered for a block of documents at a time."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -19,7 +20,7 @@ from effop_cli.linalg.arrays import Array, spans, unit_rows
 from effop_cli.linalg.operators import Sparse
 from effop_cli.linalg.ranking import best_in_rows
 from effop_cli.model.model import Model
-from effop_cli.threads import on_threads
+from effop_cli.threads import Threads
 
 SHORTLIST = 40  # a tag further down the rough ranking hardly ever reaches the top ten
 
@@ -108,7 +109,8 @@ class TextEvidence:
             block = documents.take(np.arange(span.start, span.stop))
             return self._of_block(span, block, [found.take(span) for found in names], shortlist)
 
-        return on_threads(of_block, blocks, cores)
+        with closing(Threads(cores)) as threads:
+            yield from threads.map(of_block, list(blocks))
 
     def names_in(self, documents: Documents) -> list[KeysFound]:
         """Find the names' words, by stems and by prefixes."""
