@@ -12,7 +12,7 @@ from effop_cli.features.encoder.given_vectors import GivenVectors
 from effop_cli.features.strings import Strings
 from effop_cli.learning.neighbours import USUAL_TOP, Queries, neighbours
 from effop_cli.linalg.arrays import Array, spans
-from effop_cli.linalg.ranking import best_in_rows
+from effop_cli.linalg.ranking import best, best_in_rows
 from effop_cli.model.answer import Stream, answer, cells
 from effop_cli.model.concept_space import ConceptSpace, Texts
 from effop_cli.model.model import Model
@@ -23,7 +23,9 @@ from effop_cli.settings.choices import Show
 from effop_cli.settings.solver import LsaOptions, solver_settings
 
 _VECTORS_IN_A_BLOCK = 1024  # made into rows at once, as Python's numbers take much memory
-_CONCEPTS_IN_A_BLOCK = 16  # copied out of U at once, so that each is read in order
+_TERMS_IN_A_SAMPLE = 2000  # the strongest ones, among which are most of those shown
+_ROUNDING = 1e-9  # a loading this close to the last one shown may tie with it
+_CONCEPTS_IN_A_BLOCK = 16  # copied out of U at once, which bounds the memory
 _LINES_SHOWN = 25  # about one screen
 _TERMS_IN_A_PICTURE = 5
 
@@ -97,14 +99,23 @@ def lsa(
 
 def _concepts(space: ConceptSpace, top: int) -> list[Row]:
     terms, total = space.text.vocabulary.terms, float((space.block.doc_lengths**2).sum())
+    top = min(top or len(terms), len(terms))
+    leading = _leading_terms(space.loadings, top)
     rows: list[Row] = []
     for span in spans(space.rank, _CONCEPTS_IN_A_BLOCK):
-        loadings = space.loadings[:, span].copy().T
-        strongest = best_in_rows(loadings, min(top or len(terms), len(terms)))
+        strongest = leading[best_in_rows(space.loadings[leading, span].T.copy(), top)]
         for sigma, chosen in zip(space.singular_values[span].tolist(), strongest, strict=True):
             names = [terms[term] for term in chosen]
             rows.append((len(rows) + 1, sigma, sigma**2, sigma**2 / total, names))
     return rows
+
+
+def _leading_terms(loadings: Array, top: int) -> Array:
+    """Return some terms that include the `top` of every concept. Most are weak in all of them."""
+    peaks = loadings.max(axis=1)
+    sample = loadings[best(peaks, top + _TERMS_IN_A_SAMPLE)]
+    weakest = np.partition(sample, -top, axis=0)[-top].min()
+    return np.flatnonzero(peaks >= weakest - _ROUNDING)
 
 
 def _picture(concepts: list[Row], note: str) -> Themes:
