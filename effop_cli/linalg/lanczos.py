@@ -28,7 +28,7 @@ class OutOfPrecision(Exception):
 
 
 class _Step(NamedTuple):
-    """`block link` is the new part of an image, and `drift` the largest share that was not new."""
+    """`block link` is the new part of an image, and `drift` its largest share in a late vector."""
 
     block: Array
     link: Array
@@ -65,8 +65,8 @@ def block_lanczos(
     expected_size = vectors_for_each * count + 4 * width
     norm, next_check = 0.0, expected_size - int(_FIRST_CHECK_EARLIER * count)
     # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
-    # So every other block skips the rest, for as long as the drift stays well below `tol`.
-    may_skip = dtype is np.float32
+    # So a block skips the rest if the one before did not, and had drifted far less than `tol`.
+    thoroughly = True
     while basis.size <= 12 * count + 400 * width:
         if basis.size + 2 * width > dimension:
             raise OutOfRoom
@@ -75,9 +75,8 @@ def block_lanczos(
         last_two_blocks = slice(-2 * width, None)
         diagonal.append(basis.project_out(image, last_two_blocks)[-width:])
         norm = max(norm, float(np.abs(diagonal[-1]).max()))
-        thoroughly = not may_skip or len(diagonal) % 2 == 0
         block, link, drift = _orthonormal(image, basis, norm, thoroughly, rng)
-        may_skip = may_skip and drift < tol / 4
+        thoroughly = not (thoroughly and drift < tol / 4 and dtype is np.float32)
         below.append(link)
         if basis.size < next_check:
             progress(basis.size * count // expected_size, count)
@@ -121,7 +120,8 @@ def _orthonormal(
         parts = basis.project_out(block, EVERY if thoroughly else _EARLY_VECTORS)
         gram = (block.T @ block).astype(float)
         before = float(np.sqrt(gram.diagonal() + column_norms(parts) ** 2).max())
-        drift = max(drift, float(np.abs(parts).max(initial=0)) / (before or 1))
+        late_parts = parts[_EARLY_VECTORS.stop :]
+        drift = max(drift, float(np.abs(late_parts).max(initial=0)) / (before or 1))
         squares, rotation = np.linalg.eigh(gram)
         lengths = np.sqrt(np.maximum(squares, eps * squares[-1]))
         lost = lengths <= eps * norm
