@@ -22,6 +22,8 @@ CLOSED_PIPE = 141
 _OBJECTS_BETWEEN_COLLECTIONS = 10**5  # imports and rows make many objects, and hardly any cycles
 # As a power of two. Idle BLAS threads would otherwise spin on the cores that sparse products need.
 _CYCLES_BEFORE_BLAS_SLEEPS = "12"
+# glibc reuses blocks up to the largest that it has freed, and gets fresh pages for each larger one.
+_LARGEST_REUSED_BLOCK = 20 * 2**20  # most temporary arrays fit; more would hold on to memory
 
 
 _COMMANDS_OF_JOB = {
@@ -98,6 +100,7 @@ def run() -> None:
 def _tune_the_process() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", _CYCLES_BEFORE_BLAS_SLEEPS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    bytes(_LARGEST_REUSED_BLOCK)  # freed at once, and never touched
     if sys.platform == "linux":  # elsewhere the system's libraries do not survive a fork
         multiprocessing.set_start_method("fork", force=True)
     if isinstance(sys.stdout, io.TextIOWrapper):
