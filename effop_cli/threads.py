@@ -26,20 +26,20 @@ class Threads:
     """A thread for each of `cores`. They start when first needed, and end when dropped."""
 
     def __init__(self, cores: int) -> None:
-        self.cores = cores
+        self._cores = cores
         self._pool_of_process: dict[int, ThreadPoolExecutor] = {}  # a fork inherits no threads
 
     def map(
         self, function: Callable[[Item], Answer], items: Collection[Item], ahead: int = 1
     ) -> Iterator[Answer]:
         """Yield `function(item)` in order, with `ahead` more tasks started than can run."""
-        if self.cores == 1 or len(items) == 1:
+        if self._cores == 1 or len(items) == 1:
             return map(function, items)
         if os.getpid() not in self._pool_of_process:
-            self._pool_of_process[os.getpid()] = ThreadPoolExecutor(self.cores)
+            self._pool_of_process[os.getpid()] = ThreadPoolExecutor(self._cores)
         pool = self._pool_of_process[os.getpid()]
         started = (pool.submit(function, item) for item in items)
-        return (task.result() for task in looking_ahead(started, self.cores + ahead))
+        return (task.result() for task in looking_ahead(started, self._cores + ahead))
 
     def close(self) -> None:
         """Wait for the tasks that are running, and drop the others."""

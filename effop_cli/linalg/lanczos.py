@@ -66,7 +66,7 @@ def block_lanczos(
     norm, next_check = 0.0, expected_size - int(_FIRST_CHECK_EARLIER * count)
     # Orthogonality is lost fastest towards the top eigenvectors, which the early blocks span.
     # So a block skips the rest if the one before did not, and had drifted far less than `tol`.
-    thoroughly = True
+    may_skip = False
     while basis.size <= 12 * count + 400 * width:
         if basis.size + 2 * width > dimension:
             raise OutOfRoom
@@ -75,8 +75,9 @@ def block_lanczos(
         last_two_blocks = slice(-2 * width, None)
         diagonal.append(basis.project_out(image, last_two_blocks)[-width:])
         norm = max(norm, float(np.abs(diagonal[-1]).max()))
+        thoroughly = not may_skip
         block, link, drift = _orthonormal(image, basis, norm, thoroughly, rng)
-        thoroughly = not (thoroughly and drift < tol / 4 and dtype is np.float32)
+        may_skip = thoroughly and drift < tol / 4 and dtype is np.float32
         below.append(link)
         if basis.size < next_check:
             progress(basis.size * count // expected_size, count)
